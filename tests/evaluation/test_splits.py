@@ -8,6 +8,7 @@ import featsift as fs
 from featsift.core.dataset import Dataset
 from featsift.core.prepared import Prepared
 from featsift.evaluation import splits
+from featsift.evaluation.copies import originals
 from featsift.evaluation.fold import Fold
 from featsift.evaluation.protocol import Method, Scheme, Sizes
 from featsift.evaluation.run import run_split
@@ -66,12 +67,13 @@ def test_training_comes_before_testing_in_time_also_in_inner_folds(seed, scheme)
 def test_copied_rows_stay_together_and_other_data_is_split_as_ever(stratify):
     X = np.random.default_rng(0).normal(size=(len(Y), 3))
     rows = np.r_[: len(Y), :40, :20]
-    scheme = Scheme(folds=4, stratify=stratify, copies_together=True)
+    scheme = Scheme(folds=4, stratify=stratify)
     copied = Prepared.of(Dataset(X[rows], Y[rows], [], [], "multilabel"))
-    for each in splits.make_splits(copied, scheme, 0).splits:
+    for each in splits.make_splits(copied, scheme, 0, originals(copied)).splits:
         assert set(rows[each.test]).isdisjoint(rows[each.train])
         assert all(set(rows[part.test]).isdisjoint(rows[part.train]) for part in each.inner(3))
-    distinct = splits.make_splits(Prepared.of(Dataset(X, Y, [], [], "multilabel")), scheme, 0)
+    plain = Prepared.of(Dataset(X, Y, [], [], "multilabel"))
+    distinct = splits.make_splits(plain, scheme, 0, originals(plain))
     expected = make_splits(Y, 0, folds=4, stratify=stratify)
     np.testing.assert_array_equal([each.test for each in distinct.splits], expected)
 

@@ -7,9 +7,10 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
-from workspace import SCORES, Workspace, tagged_table
+from workspace import ROOT, SCORES, Workspace, tagged_table
 
 import featsift as fs
+from featsift.report.results import Results
 from featsift.study.steps.import_rankings import _order
 
 FIRST = """
@@ -121,3 +122,23 @@ def test_a_packed_study_reproduces_its_scores_elsewhere(tmp_path):
     assert f"numpy=={np.__version__}\n" in (there / "requirements.txt").read_text()
     there.featsift("run", SCORES)
     assert (there / SCORES).read_bytes() == (there / "original/scores.csv").read_bytes() == expected
+
+
+def test_wild_values_and_copies_do_not_decide_a_study_of_ones_own_table(work):
+    table = pd.read_csv(ROOT / "tests/advice/cases/wild-value.csv")
+    table.loc[20, "y"] = 1e6
+    pd.concat([table, table[100:140]]).to_csv(work / "own.csv", index=False)
+    own = {"name": "own", "path": "own.csv", "targets": "y"}
+    as_it_is = own | {"name": "raw", "tame_wild_values": False}
+    study = {"selectors": ["FLS"], "sizes": {"counts": [2]}, "measures": ["r2"], "baselines": []}
+    work.configure(datasets=[own, as_it_is], **study)
+    work.run(SCORES, "reports/s/folds.csv")
+
+    r2 = work.scores().groupby("dataset").value.min()
+    assert r2["raw"] < 0 < 0.9 < r2["own"]
+    folds = pd.read_csv(work / "reports/s/folds.csv").query("dataset == 'own' and set == 'test'")
+    fold_of_row = folds.set_index("row").fold.sort_index()
+    assert 20 not in fold_of_row
+    assert fold_of_row.loc[100:139].tolist() == fold_of_row.iloc[-40:].tolist()
+    (profile, _) = Results.load(work / "results/studies/s/summary").study.datasets
+    assert "'x0' is 9999 in row 8" in " ".join(profile.notes)

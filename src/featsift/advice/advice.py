@@ -3,7 +3,7 @@
 import numpy as np
 
 from featsift.advice.answer import Answer, TableFacts
-from featsift.advice.cleaning import cleaned, of_rows, sampled
+from featsift.advice.cleaning import cleaned, sampled
 from featsift.advice.comparison import Comparison, compare, on_test_rows
 from featsift.advice.folds import splits_for
 from featsift.advice.leaks import find_leaks
@@ -28,7 +28,7 @@ def advise(dataset: Dataset, facts: TableFacts, question: Question, progress: Pr
     data, test = everything, np.zeros(len(everything.Y), bool)
     if question.tested:
         test = _test_rows(everything)
-        data = of_rows(everything, ~test)
+        data = everything.of_rows(~test)
     data, sampling_notes = sampled(data)
     splits, description = splits_for(data, question)
     methods = [method for approach in question.approaches for method in approach]

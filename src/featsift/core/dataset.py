@@ -47,6 +47,11 @@ class Dataset:
         """Mask of the columns that are categorical, text or boolean, or have just two values."""
         return Encoding.of(self.X).features(self.X).nominal
 
+    @property
+    def source_rows(self) -> np.ndarray:
+        """`rows` or, if there is no source, 0, 1, 2, ..."""
+        return np.arange(len(self.Y)) if self.rows is None else self.rows
+
     def __repr__(self) -> str:
         rows, features = self.X.shape
         return f"Dataset({self.task}: {rows} rows, {features} features, {self.Y.shape[1]} targets)"

@@ -81,6 +81,12 @@ def dense(matrix: Matrix) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
 
+def column_blocks(values: np.ndarray) -> list[slice]:
+    """Slices of the columns, so that scratch arrays stay small."""
+    width = max(1, 2**20 // len(values))
+    return [slice(start, start + width) for start in range(0, values.shape[1], width)]
+
+
 def _describe_dense(values: np.ndarray) -> tuple[np.ndarray, ...]:
     low, high = _reduce_rows(np.minimum, values), _reduce_rows(np.maximum, values)
     incomplete = np.isnan(low)

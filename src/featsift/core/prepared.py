@@ -1,7 +1,7 @@
 """A data set as numbers alone, which is how studies store and split it."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Self
@@ -18,7 +18,7 @@ from featsift.core.task import TASKS, Task
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """Nothing here is learned from the rows: codes only stand for the categories' names."""
+    """Features and targets, with a code for each category."""
 
     X: Matrix
     declared: np.ndarray  # mask of the columns that are nominal by their type
@@ -32,6 +32,13 @@ class Prepared:
         aside = {name: pd.factorize(v, sort=True)[0] for name, v in dataset.aside.items()}
         X = encoding.encode(dataset.X)
         return cls(X, encoding.declared, dataset.Y, TASKS[dataset.task], aside)
+
+    def of_rows(self, mask: np.ndarray) -> Self:
+        if mask.all():
+            return self
+        rows = np.flatnonzero(mask)
+        aside = {name: column[rows] for name, column in self.aside.items()}
+        return replace(self, X=self.X[rows], Y=self.Y[rows], aside=aside)
 
     def save(self, folder: Path) -> None:
         X, arrays = self.X, {"declared": self.declared, "Y": self.Y}

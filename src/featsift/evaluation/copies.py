@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from featsift.core.features import Matrix
+from featsift.core.features import Matrix, column_blocks
 from featsift.core.prepared import Prepared
 
 COPIES_BY_CHANCE = 0.1  # if chance explains this share of the copies, rows repeat by nature
@@ -29,12 +29,6 @@ def originals(data: Prepared) -> np.ndarray:
 def copied_rows(data: Prepared) -> np.ndarray:
     """Mask of the rows that copy an earlier one."""
     return originals(data) != np.arange(len(data.Y))
-
-
-def column_blocks(values: np.ndarray) -> list[slice]:
-    """Slices of the columns, so that scratch arrays stay small."""
-    width = max(1, 2**20 // len(values))
-    return [slice(start, start + width) for start in range(0, values.shape[1], width)]
 
 
 def _first_alike(*fingerprints: np.ndarray) -> np.ndarray:

@@ -29,7 +29,6 @@ class Scheme:
     given_folds: str | None = None
     groups: str | None = None
     time: str | None = None
-    copies_together: bool = False  # without groups or time, a row and its copies are a group
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from sklearn.model_selection import GroupKFold, GroupShuffleSplit
 from featsift.core.errors import InputError
 from featsift.core.inner_folds import inner_folds
 from featsift.core.prepared import Prepared
-from featsift.evaluation.copies import originals
 from featsift.evaluation.protocol import Scheme
 from featsift.evaluation.stratification import iterative_stratification
 
@@ -54,8 +53,10 @@ class Splits(NamedTuple):
     description: str  # such as "10-fold cross-validation"
 
 
-def make_splits(data: Prepared, scheme: Scheme, seed: int) -> Splits:
-    """Split the rows as the scheme says."""
+def make_splits(
+    data: Prepared, scheme: Scheme, seed: int, originals: np.ndarray | None = None
+) -> Splits:
+    """Split the rows as the scheme says. With `originals`, random splits keep copies together."""
     groups, times = _column(data, scheme.groups), _column(data, scheme.time)
     if scheme.given_test:
         splits, description = given_test(data)
@@ -63,8 +64,8 @@ def make_splits(data: Prepared, scheme: Scheme, seed: int) -> Splits:
         splits, description = given_folds(fold_of_row)
     elif times is not None:
         splits, description = forward_in_time(times, scheme)
-    elif scheme.copies_together and groups is None:
-        return with_copies_together(data, scheme, seed)
+    elif originals is not None and groups is None:
+        return with_copies_together(data, scheme, seed, originals)
     elif scheme.stratify:
         splits, description = stratified(data, groups, scheme, seed)
     else:
@@ -103,10 +104,11 @@ def forward_in_time(times: np.ndarray, scheme: Scheme) -> Splits:
     return Splits(splits, f"{len(splits)} folds forward in time")
 
 
-def with_copies_together(data: Prepared, scheme: Scheme, seed: int) -> Splits:
+def with_copies_together(
+    data: Prepared, scheme: Scheme, seed: int, originals: np.ndarray
+) -> Splits:
     """Split the distinct rows, and put each copy where its original is."""
-    distinct, place = np.unique(originals(data), return_inverse=True)
-    scheme = replace(scheme, copies_together=False)
+    distinct, place = np.unique(originals, return_inverse=True)
     if len(distinct) == len(place):
         return make_splits(data, scheme, seed)
     splits, description = make_splits(replace(data, Y=data.Y[distinct]), scheme, seed)

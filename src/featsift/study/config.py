@@ -88,6 +88,9 @@ class DatasetConfig(Reading):
     copies_together: bool | None = Field(
         None, description="Keep exact copies of a row in one fold. By default, in your own files."
     )
+    tame_wild_values: bool | None = Field(
+        None, description="Pull in values far outside their column. By default, in your own files."
+    )
     k: Neighbours | None = None
     domain: str = ""
     family: str = Field("", description="Data sets from one source share it.")

@@ -7,7 +7,6 @@ import numpy as np
 from featsift.core.dataset import Dataset
 from featsift.core.features import Features
 from featsift.core.prepared import Prepared
-from featsift.evaluation.copies import copied_rows
 
 
 def profile_of(dataset: Dataset, numbers: Prepared) -> dict[str, Any]:
@@ -22,10 +21,7 @@ def profile_of(dataset: Dataset, numbers: Prepared) -> dict[str, Any]:
         "n_nominal": int(Features.of(X, numbers.declared).nominal.sum()),
         "missing_share": float(np.isnan(cells).sum() / n_cells),
         "nonzero_share": np.count_nonzero(cells) / n_cells,
-        "notes": list(dataset.notes),
     }
-    if n_copies := int(copied_rows(numbers).sum()):
-        profile["notes"] = [*dataset.notes, f"Rows that copy an earlier one exactly: {n_copies:,}."]
     if not numbers.task.is_numeric:
         profile["cardinality"] = np.count_nonzero(Y) / len(Y)
         profile["n_label_sets"] = len({row.tobytes() for row in np.packbits(Y, axis=1)})

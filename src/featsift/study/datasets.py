@@ -29,7 +29,13 @@ def complete(
         require_known(key, entry.name, catalogue, otherwise="Your own data needs a path.")
         known = catalogue[entry.name]
     changes = entry.model_dump(exclude_unset=True)
-    dataset = DatasetConfig.model_validate(known | {"k": k or known.get("k", "auto")} | changes)
+    is_own = bool(entry.path) and not entry.files  # benchmark sets are used as published
+    defaults = {
+        "k": k or known.get("k", "auto"),
+        "copies_together": is_own,
+        "tame_wild_values": is_own,
+    }
+    dataset = DatasetConfig.model_validate(known | defaults | changes)
     if dataset.builtin and set(reading_options(dataset)) - {"task"}:
         raise InputError(f"{key}: a built-in data set takes no options for reading a file.")
     if dataset.files and not dataset.path and not _is_public(dataset):
@@ -70,14 +76,12 @@ def own_files(dataset: DatasetConfig) -> list[Path]:
 
 def scheme_of(dataset: DatasetConfig, split: SplitConfig) -> Scheme:
     given_test = dataset.test is not None if dataset.given_split is None else dataset.given_split
-    is_own = bool(dataset.path) and not dataset.files  # benchmark sets are split as published
     return Scheme(
         **split.model_dump(),
         given_test=given_test,
         given_folds=dataset.folds,
         groups=dataset.groups,
         time=dataset.time,
-        copies_together=is_own if dataset.copies_together is None else dataset.copies_together,
     )
 
 

@@ -98,7 +98,8 @@ class Plan:
         """Yield the jobs of one data set that the study's summary reads."""
         seeds, learners = Seeds(study.config.seed, dataset.name), study.learners_for(dataset)
         data = self._prepare(dataset)
-        splitting = SplitSettings(seeds, scheme_of(dataset, study.config.split), study.task.kind)
+        scheme = scheme_of(dataset, study.config.split)
+        splitting = SplitSettings(seeds, scheme, study.task.kind, bool(dataset.copies_together))
         split = self._jobs.add(
             "split_rows", splitting, after=[data], folder=Folder("split", "split")
         )
@@ -132,6 +133,7 @@ class Plan:
             dataset.path,
             [file.name for file in public],
             reading_options(dataset),
+            bool(dataset.tame_wild_values),
         )
         # A downloaded file that has changed must be checked again.
         checksums = [

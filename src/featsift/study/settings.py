@@ -26,6 +26,7 @@ class PrepareSettings:
     path: str | None  # of the user's own file
     downloads: list[str]  # else the names of the public files; the first holds the data
     options: dict[str, Any]  # the keywords for `read_dataset`
+    tame_wild_values: bool
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class SplitSettings:
     seeds: Seeds
     scheme: Scheme
     kind: Kind
+    copies_together: bool
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ import numpy as np
 from featsift.core.dataset import Dataset
 from featsift.core.errors import InputError
 from featsift.core.prepared import Prepared, save_array
+from featsift.evaluation.copies import originals
+from featsift.evaluation.wild_values import tame
 from featsift.io.builtin import BUILTIN
 from featsift.io.read import read_dataset
 from featsift.study.cache.digests import sha256_of
@@ -25,12 +27,20 @@ def run(
         dataset = _read(settings, public)
     except InputError as error:  # the config has other names for that option
         raise InputError(str(error).replace("aside names", "groups or folds names")) from None
-    numbers = Prepared.of(dataset)
+    numbers, rows, notes = Prepared.of(dataset), dataset.source_rows, list(dataset.notes)
+    if settings.tame_wild_values:
+        training = ~dataset.aside.get("is_test", np.zeros(len(rows), bool))
+        tamed = tame(numbers, dataset, training)
+        numbers, rows = tamed.data.of_rows(~tamed.has_wild_target), rows[~tamed.has_wild_target]
+        notes += tamed.notes
+    original_of_row = originals(numbers)
+    if n_copies := len(rows) - len(np.unique(original_of_row)):
+        notes.append(f"Rows that copy an earlier one exactly: {n_copies:,}.")
     numbers.save(data)
-    save_array(
-        data / "rows.npy", np.arange(len(dataset.Y)) if dataset.rows is None else dataset.rows
-    )
+    save_array(data / "rows.npy", rows)
+    save_array(data / "originals.npy", original_of_row)
     profile = profile_of(dataset, numbers) | {
+        "notes": notes,
         "name": settings.dataset,
         "checksums": {path.name: sha256_of(path) for path in [*public.values(), *files]},
         "synthetic": (settings.builtin or "").startswith("synthetic"),

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from featsift.core.errors import InputError
 from featsift.core.prepared import Prepared
 from featsift.evaluation.splits import make_splits
@@ -16,4 +18,6 @@ def run(settings: SplitSettings, data: Path, splits: Path) -> None:
             f"its targets were read as {prepared.task.name}, but the study is of {settings.kind}. "
             "Set the data set's task, or give it a study of its own."
         )
-    save_splits(splits, make_splits(prepared, settings.scheme, settings.seeds.of_split()))
+    originals = np.load(data / "originals.npy") if settings.copies_together else None
+    seed = settings.seeds.of_split()
+    save_splits(splits, make_splits(prepared, settings.scheme, seed, originals))
