@@ -1,5 +1,6 @@
 import tracemalloc
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -191,3 +192,12 @@ def test_relieff_on_sparse_data_with_some_full_columns():
     Y, nominal = random.integers(0, 2, (30, 3)), np.zeros(40, bool)
     expected = plain.relieff(X, Y, nominal, 10, range(30))
     np.testing.assert_allclose(fs.ReliefF(nominal=nominal).fit(X, Y).scores_, expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("rival", [*CRITERIA, fs.PPTMI, fs.GRRO])
+def test_a_category_of_many_values_leads_only_if_it_tells(rival):
+    table = pd.read_csv(Path(__file__).parents[1] / "advice/cases/weak-category.csv")
+    X, y = table.drop(columns="y"), table.y
+    assert X.columns[rival().fit(X, y).order_[0]] == "balance"
+    by_region = X.region.str[1:].astype(int) % 2
+    assert X.columns[rival().fit(X, by_region).order_[0]] == "region"

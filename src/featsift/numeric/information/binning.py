@@ -22,6 +22,10 @@ class Bins(NamedTuple):
         """Keep the bins, and only these rows."""
         return Bins(self.members[rows], self.starts)
 
+    def of_features(self, mask: np.ndarray) -> "Bins":
+        sizes = np.diff(self.starts)
+        return Bins(self.members[:, np.repeat(mask, sizes)], np.append(0, sizes[mask].cumsum()))
+
 
 def discretise(features: Features, n_bins: int) -> Bins:
     """Cut numeric features into `n_bins` bins of about equal size.

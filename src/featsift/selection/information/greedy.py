@@ -9,6 +9,7 @@ from featsift.core.encoding import Nominal
 from featsift.core.errors import require_count
 from featsift.core.features import Features
 from featsift.numeric.information.binning import Bins, discretise
+from featsift.numeric.information.chance import ChanceCorrectedTable
 from featsift.numeric.information.table import InformationTable
 from featsift.numeric.ranking import count_of
 from featsift.selection.base import Ranking, Selector
@@ -62,7 +63,7 @@ class GreedySelector(Selector):
         """Score the candidates, given the sum of `_term` so far."""
 
     def _table(self, bins: Bins, Y: np.ndarray) -> InformationTable:
-        return InformationTable(bins, Y)
+        return ChanceCorrectedTable(bins, Y)
 
     def _rank(self, features: Features, Y: np.ndarray) -> Ranking:
         n_steps = self._n_steps(features.shape[1])

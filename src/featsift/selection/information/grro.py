@@ -10,6 +10,7 @@ from featsift.core.errors import InputError
 from featsift.core.features import Features
 from featsift.core.progress import progress
 from featsift.numeric.information.binning import discretise
+from featsift.numeric.information.chance import ChanceCorrectedTable
 from featsift.numeric.information.table import InformationTable
 from featsift.numeric.ranking import best_first
 from featsift.selection.base import Ranking, Selector
@@ -70,7 +71,7 @@ class GRRO(Selector):
         for key, weight in ("alpha", self.alpha), ("beta", self.beta):
             if not (isinstance(weight, Real) and 0 <= float(weight) < np.inf):
                 raise InputError(f"{key} must be a number from 0; got {weight!r}.")
-        table = InformationTable(discretise(features, self.n_bins), Y)
+        table = ChanceCorrectedTable(discretise(features, self.n_bins), Y)
         used = np.flatnonzero(table.varying)
         if len(used) > MAX_FEATURES:
             raise InputError(

@@ -5,6 +5,7 @@ import numpy as np
 from featsift.core.encoding import Nominal
 from featsift.core.errors import require_count
 from featsift.numeric.information.binning import Bins
+from featsift.numeric.information.chance import ChanceCorrectedTable
 from featsift.numeric.information.table import InformationTable
 from featsift.selection.information.mrmr import MRMR
 
@@ -52,7 +53,7 @@ class PPTMI(MRMR):
     def _table(self, bins: Bins, Y: np.ndarray) -> InformationTable:
         require_count("min_rows", self.min_rows, 1)
         rows, classes = pruned_problem(Y, self.min_rows)
-        return InformationTable.of_classes(bins.of_rows(rows), classes)
+        return ChanceCorrectedTable.of_classes(bins.of_rows(rows), classes)
 
 
 def pruned_problem(Y: np.ndarray, min_rows: int) -> tuple[np.ndarray, np.ndarray]:
