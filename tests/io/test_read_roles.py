@@ -269,10 +269,28 @@ def test_a_survey_export(table):
         ([0, 1, *range(19, 1, -2), *range(19, 1, -2)], False),
     ],
 )
-def test_a_row_counter_is_left_out_under_any_name(table, cells, is_counter):
+def test_a_row_counter_is_left_out(table, cells, is_counter):
     path = table(Order=cells, y=[0, 1] * 10)
     assert read_dataset(path, "y").feature_names == (["x"] if is_counter else ["x", "Order"])
     assert read_dataset(path, "y", numeric="Order").X["Order"].tolist() == list(cells)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "stays"),
+    [
+        ("Jahr", 1990, True),
+        ("dose (mg)", 1, True),
+        ("AgeInMonths", 6, True),
+        ("t", 0, True),
+        ("Passage", 1, False),
+        ("day_id", 1, False),
+        ("Customer", 1001, False),
+    ],
+)
+def test_a_quantity_in_steps_of_one_is_no_row_counter(table, name, first, stays):
+    data = read_dataset(table(**{name: range(first, first + 20)}, y=np.arange(20) / 3), "y")
+    assert (name in data.feature_names) == stays
+    assert any(repr(name) in note for note in data.notes)
 
 
 def test_a_label_that_is_never_on_stays_among_others(table):

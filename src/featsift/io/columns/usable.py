@@ -15,6 +15,12 @@ _ID_NAME = re.compile(
 )
 _DATE_NAME = re.compile(r"(?i:(.*[ _.-])?(date|datetime|timestamp))|.*[a-z]Date")
 _TIME_NAME = re.compile(r"(?i:(.*[ _.-])?(time|ts|at|created|updated))|.*[a-z](Time|At)")
+_QUANTITY_NAME = re.compile(
+    r"[xt]|(.*[^a-z])?(year|yr|quarter|month|week|day|hour|minute|second|time|period|age|dose|"
+    r"step|level|temp(erature)?|depth|distance|size|length|width|height|weight)s?([^a-z].*)?",
+    re.IGNORECASE,
+)
+_YEARS = (1800, 2200)
 _SPREADSHEET_DAYS = (20_000, 60_000)  # counted from 1900
 _COMPACT_DATES = (1900_01_01, 2100_01_01)
 _UNIX_TIMES = [(5e8 * per_second, 4e9 * per_second) for per_second in (1, 1e3, 1e6, 1e9)]
@@ -32,14 +38,15 @@ def usable_features(table: RawTable, positions: list[int], insisted: set[int]) -
     # The first rows rule out most columns at once, which matters in wide tables.
     rising = np.diff(np.sort(first_rows, axis=0), axis=0) > 0
     may_count = (first_rows % 1 == 0).all(axis=0) & rising.all(axis=0)
-    times, identifiers, counters = [], [], []
+    times, identifiers, counters, steps = [], [], [], []
     for at in sorted(set(positions) - insisted - set(empty)):
         if _is_time(table, at):
             times.append(at)
         elif _is_identifier(table, at):
             identifiers.append(at)
         elif may_count[at] and _counts_rows(table, at):
-            counters.append(at)
+            kind = steps if _is_quantity(table, at) else counters
+            kind.append(at)
     for left_out, reason in (
         (times, "dates and times are not features"),
         (identifiers, "most values occur once, as in an identifier or free text"),
@@ -49,6 +56,11 @@ def usable_features(table: RawTable, positions: list[int], insisted: set[int]) -
             table.notes.append(
                 f"Left out {listed([table.names[at] for at in left_out])}: {reason}."
             )
+    if steps:
+        table.notes.append(
+            f"Kept {listed([table.names[at] for at in steps])} as a quantity; name it in drop if "
+            "it only counts the rows."
+        )
     unusable = {*times, *identifiers, *counters}
     features = [at for at in positions if at not in unusable]
     _note_possible_identifiers(table, [at for at in features if at not in insisted])
@@ -95,6 +107,14 @@ def _counts_rows(table: RawTable, position: int) -> bool:
         column = np.sort(column)
     steps = np.diff(column) if column[0] < column[-1] else -np.diff(column)
     return bool((steps >= 1).all() and np.median(steps) == 1 and (column % 1 == 0).all())
+
+
+def _is_quantity(table: RawTable, position: int) -> bool:
+    """Only its name, or a run of years, can tell a quantity in steps of 1 from a row counter."""
+    name, column = table.names[position], table.column(position)
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    are_years = _YEARS[0] <= np.nanmin(column) and np.nanmax(column) <= _YEARS[1]
+    return bool(are_years or _QUANTITY_NAME.fullmatch(words))
 
 
 def _note_possible_identifiers(table: RawTable, positions: list[int]) -> None:

@@ -27,7 +27,7 @@ from featsift.io.wording import counted, shown
 
 _DELIMITERS = ",;\t|"
 _POINT_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_BLOCK = 2**20  # characters for each 50 columns
+_BLOCK = 2**22  # characters for each 200 columns
 _LONGEST_ROW = 2**24  # characters, past which a quote counts as never closed
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 _SAMPLE_LENGTH = 2**15  # characters, past which twenty lines must do
@@ -162,7 +162,7 @@ class _Body:
 
     def _blocks_of_whole_rows(self) -> Iterator[tuple[int, str]]:
         """Yield text with its first line's number. Arrow does not notice a quote left open."""
-        size = _BLOCK * min(1 + self.layout.width // 50, 32)
+        size = _BLOCK * min(1 + self.layout.width // 200, 8)
         line, rest = 1, ""
         for block in blocks(self.path, self.encoding, size):
             if line <= self.skipped_lines:
