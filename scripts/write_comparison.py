@@ -13,9 +13,9 @@ import pandas as pd
 from write_results import PROJECT, fill
 
 from featsift.evaluation.measures import MEASURES
+from featsift.evaluation.registry import ALL_FEATURES
 from featsift.evaluation.statistics.significance import ranks, wilcoxon
 from featsift.report.formats import Table, bold_if, to_markdown
-from featsift.report.results import ALL_FEATURES
 from featsift.report.wording import signed_percent
 
 UNSEEN = ["compare-unseen", "compare-unseen-large"]

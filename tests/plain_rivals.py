@@ -8,8 +8,8 @@ from math import log2
 import numpy as np
 
 
-def mixed_data(seed, n_rows=50, zeros=0.0, gaps=0.05, n_labels=3):
-    """Return X, Y and the nominal mask: numbers, ties, categories, a copy, a constant and gaps."""
+def mixed_data(seed, n_rows=50, zeros=0.0, missing=0.05, n_labels=3):
+    """Return X, Y and the nominal mask: numbers, ties, categories, a copy, a constant, NaN."""
     random = np.random.default_rng(seed)
     X = random.normal(size=(n_rows, 9))
     Y = X[:, :n_labels] + X[:, 3:4] + random.normal(size=(n_rows, n_labels))
@@ -19,13 +19,13 @@ def mixed_data(seed, n_rows=50, zeros=0.0, gaps=0.05, n_labels=3):
     X[:, 3] = (2 * X[:, 3]).round()
     X[:, 4] = random.permutation(n_rows)
     X[:, 1:][random.random((n_rows, 8)) < zeros] = 0
-    X[:, 1:6][random.random((n_rows, 5)) < gaps] = np.nan
+    X[:, 1:6][random.random((n_rows, 5)) < missing] = np.nan
     X[:, 7], X[:, 8] = 0, X[:, 1]
     return X, Y, np.isin(np.arange(9), [2, 3, 4])
 
 
 def binned(X, nominal, n_bins):
-    """Return each column as a tuple of codes, with -1 for a gap."""
+    """Return each column as a tuple of codes, with -1 for NaN."""
     columns = []
     for column, is_nominal in zip(X.T, nominal, strict=True):
         known = column[~np.isnan(column)]

@@ -14,7 +14,7 @@ awkward = st.builds(
     seed=st.integers(0, 10**6),
     n_rows=st.integers(1, 60),
     zeros=st.sampled_from([0, 0.5, 0.95]),
-    gaps=st.sampled_from([0, 0.05, 0.9]),
+    missing=st.sampled_from([0, 0.05, 0.9]),
 )
 
 

@@ -28,7 +28,7 @@ awkward = st.builds(
     plain.mixed_data,
     seed=st.integers(0, 10**6),
     zeros=st.sampled_from([0, 0.5, 0.92]),
-    gaps=st.sampled_from([0, 0.05]),
+    missing=st.sampled_from([0, 0.05]),
 )
 few = settings(max_examples=15)
 
@@ -120,7 +120,7 @@ def test_lrfs_with_one_label_is_mrmr():
 @pytest.mark.parametrize("rival", RIVALS)
 @pytest.mark.parametrize("zeros", [0, 0.92])
 def test_form_scale_and_offset_do_not_matter(rival, zeros):
-    X, Y, nominal = plain.mixed_data(1, n_rows=200, zeros=zeros, gaps=0.02)
+    X, Y, nominal = plain.mixed_data(1, n_rows=200, zeros=zeros, missing=0.02)
     order = rival(nominal=nominal).fit(X, Y).order_.tolist()
     assert order[-1] == 7  # the constant column
     for same in sparse.csr_array(X), X * 1e-9, X + 1e9:

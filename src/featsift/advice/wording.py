@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from featsift.io.wording import listed
+
 LEARNERS_IN_WORDS = {
     "quick-trees": "boosted trees",
     "trees": "boosted trees",
@@ -29,5 +31,4 @@ def printable(name: str) -> str:
 
 
 def names_in_a_row(names: list[str], most: int) -> str:
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(printable, names[:most])) + rest
+    return listed(names, most, show=printable)

@@ -1,8 +1,9 @@
 """The error that users are meant to read."""
 
 import difflib
+import math
 from collections.abc import Iterable
-from numbers import Integral
+from numbers import Integral, Real
 
 
 class InputError(ValueError):
@@ -27,6 +28,15 @@ def require_count(key: str, value: object, least: int) -> None:
     """Refuse a value that is not a whole number from `least`."""
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise InputError(f"{key} must be a whole number from {least}; got {value!r}.")
+
+
+def require_positive(key: str, value: object, *, or_zero: bool = False) -> None:
+    """Refuse a value that is not a finite number above 0."""
+    if or_zero and value == 0:
+        return
+    if not (isinstance(value, Real) and 0 < float(value) < math.inf):
+        least = "from 0" if or_zero else "above 0"
+        raise InputError(f"{key} must be a number {least}; got {value!r}.")
 
 
 def require_known(

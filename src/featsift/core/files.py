@@ -1,5 +1,6 @@
-"""Writing files so that they appear whole or not at all."""
+"""Writing files so that they appear whole or not at all, and their checksums."""
 
+import hashlib
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,3 +18,8 @@ def atomic(target: Path) -> Iterator[Path]:
         draft = Path(scratch) / target.name
         yield draft
         draft.replace(target)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

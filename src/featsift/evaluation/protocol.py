@@ -41,7 +41,7 @@ class Method:
     name: str = ""
     tuning: "Tuning | None" = None
 
-    regressor: str | None = None  # the class for numeric targets, if that is another
+    path_by_kind: dict[Kind, str] = field(default_factory=dict)  # where another class serves
     redrawn: bool = False  # a random draw holds for one fold, not for all
     uses_features: bool = True
     neighbours: str | None = None  # the parameter that is a study's k; "auto" tunes it

@@ -7,6 +7,8 @@ from featsift.core.errors import require_known
 from featsift.core.task import Kind
 from featsift.evaluation.protocol import Method
 
+ALL_FEATURES, RANDOM = "all-features", "Random"  # baselines, with those of TRIVIAL
+
 
 def _selector(path: str, kind: Kind | None, **params: Any) -> Method:
     return Method(f"featsift.selection.{path}", kind, params)
@@ -31,7 +33,8 @@ def _brknn(variant: str) -> Method:
 
 def _trees(**params: Any) -> Method:
     classifier = _learner("trees.boosted.BoostedClassifier", None, **params)
-    return replace(classifier, regressor="featsift.learners.trees.boosted.BoostedRegressor")
+    regressor = _learner("trees.boosted.BoostedRegressor", None)
+    return replace(classifier, path_by_kind={"regression": regressor.path})
 
 
 SELECTORS = {
@@ -62,7 +65,7 @@ SELECTORS = {
     "Lasso": _selector("linear.lasso_path.LassoPath", "regression"),
     "FLS": _selector("linear.forward_least_squares.ForwardLeastSquares", None),
     "BoostedForward": _selector("trees.boosted_forward.BoostedForward", None),
-    "Random": replace(_selector("random_ranking.RandomRanking", None), redrawn=True),
+    RANDOM: replace(_selector("random_ranking.RandomRanking", None), redrawn=True),
 }
 
 LEARNERS = {
@@ -89,10 +92,8 @@ def find_method(name: str, registry: dict[str, Method], kind: Kind, key: str = "
     if "." not in name:
         suited = [known for known, method in registry.items() if method.kind in (kind, None)]
         require_known(key, name, suited, kind, "Any other needs its import path as class.")
-        method = replace(registry[name], name=name)
-        if kind == "regression" and method.regressor:
-            return replace(method, path=method.regressor)
-        return method
+        method = registry[name]
+        return replace(method, name=name, path=method.path_by_kind.get(kind, method.path))
     for method in registry.values():
         if name in (method.path, f"featsift.{method.path.rpartition('.')[2]}"):
             return replace(method, name=name, params={})

@@ -51,7 +51,7 @@ def run_split(
     elif selector.tuning:
         ranking = _rank_tuned(fold, selector, selector.tuning, draw)
     else:
-        ranking = fold.rank(selector, draw, **known or {})
+        ranking = fold.rank(selector, draw, **(known or {}))
 
     chosen = suitable_measures(measures, fold.data.task)
     subsets = _subsets(sizes, fold.data.X.shape[1], ranking.n_kept)

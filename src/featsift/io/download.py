@@ -1,6 +1,5 @@
 """Getting public files: from the raw folder, else a mirror, else their URLs. Always verified."""
 
-import hashlib
 import re
 import shutil
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 
 from featsift.core.errors import InputError
-from featsift.core.files import atomic
+from featsift.core.files import atomic, sha256_of
 from featsift.io.places import MIRROR, RAW, find_local
 
 TIMEOUT_SECONDS = (5, 20)  # to connect, and between bytes
@@ -40,10 +39,11 @@ class DownloadError(InputError):
 def fetch(name: str, sha256: str, urls: Sequence[str]) -> Path:
     """Return the path of the file in the raw folder, after putting it there if need be."""
     target, found = RAW / name, find_local(name)
-    if found is not None and (actual := _checksum(found)) != sha256:
+    if found is not None and (actual := sha256_of(found)) != sha256:
+        replacement = f" with {urls[0]}" if urls else ""
         raise DownloadError(
-            f"{found} has the SHA-256 checksum {actual}, not {sha256}. Remove it or replace it"
-            + (f" with {urls[0]}" if urls else "")
+            f"{found} has the SHA-256 checksum {actual}, not {sha256}. Remove it or replace "
+            f"it{replacement}"
         )
     if found != target:
         with atomic(target) as draft:
@@ -62,7 +62,7 @@ def _download(draft: Path, sha256: str, urls: Sequence[str]) -> None:
         except requests.RequestException as error:
             failures.append(f"{url} ({_cause(error)})")
             continue
-        if _checksum(draft) == sha256:
+        if sha256_of(draft) == sha256:
             return
         failures.append(f"{url} ({_wrong_content(draft)})")
     raise DownloadError(f"{draft.name} could not be downloaded from {' or '.join(failures)}")
@@ -97,8 +97,3 @@ def _wrong_content(file: Path) -> str:
         if _WEB_PAGE.search(stream.read(1024)):
             return "a web page came in place of the file, perhaps a proxy's or a sign-in page"
     return "wrong checksum: the file is cut off or has changed"
-
-
-def _checksum(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

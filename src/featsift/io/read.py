@@ -20,13 +20,6 @@ from featsift.io.columns.inputs import (
 from featsift.io.columns.pair import append_rows, in_same_order, require_new_test_rows
 from featsift.io.columns.roles import Names, Roles, as_list, find_columns
 from featsift.io.columns.spellings import join_spellings
-from featsift.io.columns.targets import (
-    Targets,
-    has_numbers_as_tags,
-    has_tags,
-    read_targets,
-    require_variation,
-)
 from featsift.io.columns.times import time_order
 from featsift.io.columns.usable import usable_features
 from featsift.io.companions import label_file
@@ -34,6 +27,8 @@ from featsift.io.formats import libsvm
 from featsift.io.formats.arff_header import mulan_labels
 from featsift.io.raw import EXACT_INTEGERS, RawTable
 from featsift.io.source import Source
+from featsift.io.targets.read import Targets, read_targets, require_variation
+from featsift.io.targets.tags import has_numbers_as_tags, has_tags
 from featsift.io.wording import counted, listed, shown
 
 

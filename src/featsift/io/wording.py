@@ -1,6 +1,6 @@
 """Users' names and values in messages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 
 
 def shown(value: object) -> str:
@@ -9,10 +9,17 @@ def shown(value: object) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """Quote the first names for a message, and count the rest."""
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(shown, names[:most])) + rest
+def listed(
+    names: Iterable[str], most: int = 8, *, show: Callable[[str], str] = shown, last: str = ", "
+) -> str:
+    """Show the first names in a message, and count the rest. `last` stands before the last."""
+    every = list(names)
+    texts = [show(name) for name in every[:most]]
+    if len(every) > most:
+        return f"{', '.join(texts)} and {len(every) - most:,} more"
+    if len(texts) > 1:
+        return ", ".join(texts[:-1]) + last + texts[-1]
+    return "".join(texts)
 
 
 def counted(count: int, noun: str) -> str:

@@ -4,13 +4,14 @@ from functools import cached_property
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from featsift.numeric.ranking import DECIMALS
 from featsift.report.results import Results
 from featsift.report.scores import Scores
 from featsift.report.tests import AVERAGES, Significance, where
-from featsift.report.wording import tally
+from featsift.report.wording import direction, tally
 
 
 class Findings:
@@ -41,6 +42,11 @@ class Findings:
             for test in tests.itertuples()
             if test.selector == self.study.reference
         }
+
+    def merit_if_ranked(self, measure: str, means: np.ndarray) -> np.ndarray:
+        """Sign the shown methods' scores so that higher is better. A baseline gets NaN."""
+        is_ranked = [method in self.study.compared for method in self.study.methods]
+        return np.where(is_ranked, direction(measure) * means, np.nan)
 
     def leaders(self, learner: str, measure: str) -> list[str]:
         """Return the selector with the best average rank, or all those that tie for it."""

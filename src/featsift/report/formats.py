@@ -6,8 +6,10 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from featsift.numeric.ranking import DECIMALS
@@ -54,6 +56,14 @@ def mark_best(texts: Iterable[str], merit: ArrayLike) -> list[str]:
 def spreadsheet_text(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Write a long table for other programs. Names stay text in a spreadsheet."""
+    for column in frame.select_dtypes("str"):
+        safe = {text: spreadsheet_text(text) for text in frame[column].dropna().unique()}
+        frame = frame.assign(**{column: frame[column].map(safe)})
+    frame.to_csv(path, index=False, lineterminator="\n")
 
 
 def to_csv(table: Table) -> str:

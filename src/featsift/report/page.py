@@ -17,7 +17,7 @@ from featsift.report.rendering import render
 from featsift.report.results import DatasetProfile, Results
 from featsift.report.tables import comparisons, datasets, main, settings
 from featsift.report.tables.subsets import Chosen, chosen_subsets, leading_selector
-from featsift.report.wording import listing, profile_facts
+from featsift.report.wording import in_prose, profile_facts
 
 PICTURE_BYTES = 4_000_000  # of PNG files; with them as base64, a large study's page is under 10 MB
 
@@ -83,7 +83,7 @@ def _dataset(findings: Findings, profile: DatasetProfile, chosen: Chosen) -> dic
     return {
         "profile": profile,
         "facts": facts,
-        "targets": listing(profile.target_names),
+        "targets": in_prose(profile.target_names),
         "top": ", ".join(profile.feature_names[column] for column in top),
         "tables": list(datasets.tables_of(findings, profile, chosen, [findings.learner])),
     }

@@ -8,9 +8,10 @@ from typing import Any, Literal, Self
 
 import pandas as pd
 
+from featsift.core.task import Kind, TaskName
+from featsift.evaluation.registry import ALL_FEATURES, RANDOM
 from featsift.report.mathematics import mark_formulas
 
-ALL_FEATURES, RANDOM = "all-features", "Random"
 OPTIMISTIC = "†"
 
 
@@ -19,7 +20,7 @@ class DatasetProfile:
     """One data set, as it was prepared."""
 
     name: str
-    task: str  # multilabel, multiclass or regression
+    task: TaskName
     n_rows: int
     feature_names: list[str]
     target_names: list[str]
@@ -42,7 +43,7 @@ class Study:
     """What was compared, and how."""
 
     name: str
-    task: Literal["labels", "regression"]
+    task: Kind
     paper: str | None  # whose claims to judge, as the config names it
     datasets: list[DatasetProfile]
     absent: list[str]  # optional data sets whose files were not supplied

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from featsift.evaluation.registry import RANDOM
 from featsift.numeric.ranking import DECIMALS
-from featsift.report.results import RANDOM, Results, Study
+from featsift.report.results import Results, Study
 from featsift.report.wording import OWN_SIZE, direction, size_label
 
 ALL_SIZES = "all sizes"
+MAX_GAIN = 1  # beyond this on one data set, a mean of relative gains says little of the others
 KEYS = ["learner", "measure", "size", "dataset", "method"]
 
 
@@ -110,6 +112,13 @@ class Scores:
         merit = direction(measure) * means.to_numpy()
         reference = merit[:, [means.columns.get_loc(over)]]
         return pd.DataFrame(relative_gain(merit, reference), means.index, means.columns)
+
+    def bounded_gain(self, learner: str, measure: str) -> pd.DataFrame:
+        """Return the gains over the reference; NaN for a method whose gain explodes somewhere."""
+        gains = self.gain(learner, measure, self._study.reference)
+        explodes = gains.groupby("dataset").mean().abs().max() > MAX_GAIN
+        gains.loc[:, explodes] = np.nan
+        return gains
 
     def subset_sizes(self, dataset: str) -> pd.Series:
         """Return the number of features at each size; NaN where the data set has too few."""

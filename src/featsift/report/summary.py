@@ -1,18 +1,19 @@
 """The sentences that open the page and the manuscript, all computed from the results."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import numpy as np
+import pandas as pd
 
+from featsift.evaluation.registry import ALL_FEATURES
 from featsift.evaluation.statistics.significance import smallest_p
 from featsift.io.wording import counted
 from featsift.report.findings import Findings
-from featsift.report.results import ALL_FEATURES, Study
+from featsift.report.results import Study
 from featsift.report.tests import ALPHA, where
 from featsift.report.wording import (
     at_size,
-    listing,
+    in_prose,
     p_equals,
     score,
     signed_percent,
@@ -73,24 +74,33 @@ def draw_sentences(findings: Findings) -> Iterator[str]:
     """Of the first selector that has draws. The tables have the others."""
     study = findings.study
     tests = where(findings.tests.draws, learner=findings.learner, measure=findings.measure)
-    for selector, draws in islice(tests.groupby("selector", sort=False), 1):
-        size = draws["size"].iloc[0]
-        gains = where(draws, size=size)["gain"]
-        yield (
-            f"Over {len(gains)} draws, {study.label(selector)}'s gain in {title(findings.measure)}"
-            f" over {study.label(study.reference)} {at_size(size)} runs from"
-            f" {signed_percent(gains.min())} to {signed_percent(gains.max())}, with a mean of"
-            f" {signed_percent(gains.mean())}."
-        )
-        if smallest_p(len(study.datasets)) < ALPHA:
-            sign = np.sign(draws["effect"]).where(draws["p"] < ALPHA, 0)
-            most = ((sign == side).groupby(draws["size"]).sum().max() for side in (1, -1))
-            wins, losses = (f"at most {counted(n, 'draw')}" if n else "no draw" for n in most)
-            yield f"At any one size, it wins at p < {ALPHA} in {wins} and loses in {losses}."
+    if tests.empty:
+        return
+    selector = tests["selector"].iloc[0]
+    draws = where(tests, selector=selector)
+    size = draws["size"].iloc[0]
+    gains = where(draws, size=size)["gain"]
+    yield (
+        f"Over {len(gains)} draws, {study.label(selector)}'s gain in {title(findings.measure)}"
+        f" over {study.label(study.reference)} {at_size(size)} runs from"
+        f" {signed_percent(gains.min())} to {signed_percent(gains.max())}, with a mean of"
+        f" {signed_percent(gains.mean())}."
+    )
+    if smallest_p(len(study.datasets)) < ALPHA:
+        significant = draws[draws["p"] < ALPHA]
+        wins = _most_at_one_size(significant[significant["effect"] > 0])
+        losses = _most_at_one_size(significant[significant["effect"] < 0])
+        yield f"At any one size, it wins at p < {ALPHA} in {wins} and loses in {losses}."
+
+
+def _most_at_one_size(draws: pd.DataFrame) -> str:
+    if draws.empty:
+        return "no draw"
+    return f"at most {counted(draws['size'].value_counts().max(), 'draw')}"
 
 
 def _names(study: Study, names: Iterable[str]) -> str:
-    return listing(map(study.label, names))
+    return in_prose(map(study.label, names))
 
 
 def _standing(findings: Findings) -> Iterator[str]:
@@ -156,7 +166,7 @@ def _elsewhere(findings: Findings) -> Iterator[str]:
         if others and others != leaders:
             dissent.setdefault(_winner(study, others), []).append(title(measure))
     if dissent:
-        parts = (f"in {listing(titles)} goes to {winner}" for winner, titles in dissent.items())
+        parts = (f"in {in_prose(titles)} goes to {winner}" for winner, titles in dissent.items())
         yield f"The best rank {'; that '.join(parts)}."
     elif len(study.measures) > 1:
         yield "No other measure puts another selector first."
@@ -170,7 +180,7 @@ def _elsewhere(findings: Findings) -> Iterator[str]:
 
 
 def _winner(study: Study, leaders: list[str]) -> str:
-    names = listing(map(study.label, leaders), 4)
+    names = in_prose(map(study.label, leaders), 4)
     return names if len(leaders) == 1 else f"{names} in a tie"
 
 
@@ -183,7 +193,8 @@ def _baselines(findings: Findings) -> Iterator[str]:
         ties = f" (and ties on {test.ties})" if test.ties else ""
         parts.append(f"{rival} on {test.wins or 'none'}{ties}")
     if parts:
-        yield f"Of the {len(study.datasets)} data sets, {study.label(best)} beats {listing(parts)}."
+        n_datasets = len(study.datasets)
+        yield f"Of the {n_datasets} data sets, {study.label(best)} beats {in_prose(parts)}."
 
 
 def _one_dataset(findings: Findings) -> Iterator[str]:
@@ -202,5 +213,5 @@ def _one_dataset(findings: Findings) -> Iterator[str]:
     yield (
         f"With the features of {study.label(best)}, {study.label(learner)}'s {title(measure)}"
         f"{averaged} is {score(mean[best], deviation[best])}"
-        + (f", against {listing(baselines)}." if baselines else ".")
+        + (f", against {in_prose(baselines)}." if baselines else ".")
     )

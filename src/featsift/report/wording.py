@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable
 
 from featsift.evaluation.measures import MEASURES
-from featsift.io.wording import counted
+from featsift.io.wording import counted, listed
 from featsift.report.results import OPTIMISTIC, DatasetProfile, Study
 
 MISSING = "–"
@@ -103,12 +103,9 @@ def signed_percent(share: float) -> str:
     return f"{share:+z.1%}" if math.isfinite(share) else MISSING
 
 
-def listing(names: Iterable[str], limit: int = 8) -> str:
-    """Join names as "a, b and c", and count those beyond the limit."""
-    items = list(names)
-    if len(items) > limit:
-        items = [*items[: limit - 1], f"{len(items) - limit + 1} others"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def in_prose(names: Iterable[str], most: int = 8) -> str:
+    """List names as "a, b and c"."""
+    return listed(names, most, show=str, last=" and ")
 
 
 def profile_facts(profile: DatasetProfile) -> dict[str, str]:

@@ -35,6 +35,13 @@ class Ranking(NamedTuple):
         """Rank by falling score."""
         return cls(best_first(scores), n_kept, scores)
 
+    @classmethod
+    def constant_last(
+        cls, scores: np.ndarray, constant: np.ndarray, n_kept: int | None = None
+    ) -> Self:
+        """Rank by falling score, but put the columns of the mask `constant` last."""
+        return cls(best_first(np.where(constant, np.nan, scores)), n_kept, scores)
+
 
 class Selector(SelectorMixin, TableEstimator):
     """A selector for labels or classes. A subclass writes `_rank`.

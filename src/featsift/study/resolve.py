@@ -12,7 +12,14 @@ from featsift.core.errors import InputError, require_known
 from featsift.core.task import MULTILABEL, TASKS, Kind, Task
 from featsift.evaluation.measures import suitable_measures
 from featsift.evaluation.protocol import Method
-from featsift.evaluation.registry import LEARNERS, SELECTORS, TRIVIAL, find_method
+from featsift.evaluation.registry import (
+    ALL_FEATURES,
+    LEARNERS,
+    RANDOM,
+    SELECTORS,
+    TRIVIAL,
+    find_method,
+)
 from featsift.io.places import RAW
 from featsift.study.cache.code import CodeReader
 from featsift.study.cache.digests import Memory
@@ -25,7 +32,7 @@ from featsift.study.datasets import (
     reading_options,
 )
 from featsift.study.project import CATALOGUE
-from featsift.study.resolved import ALL_FEATURES, RANDOM, ResolvedStudy, StudySelector
+from featsift.study.resolved import ResolvedStudy, StudySelector
 
 
 class Resolver:
@@ -87,8 +94,8 @@ class Resolver:
             return [task for task in TASKS.values() if task in found]
         named = [SELECTORS.get(entry.name) for entry in study.selectors or ()]
         named += [LEARNERS.get(entry.name) for entry in study.learners or ()]
-        for kind in (method.kind for method in named if method and method.kind):
-            return [next(task for task in TASKS.values() if task.kind == kind)]
+        if implied := [method.kind for method in named if method and method.kind]:
+            return [next(task for task in TASKS.values() if task.kind == implied[0])]
         if readable := [dataset for dataset in datasets if dataset.path]:
             _task_in_file(readable[0])  # raises what kept it from being read
         raise InputError(f"{key}.datasets[0].task: give one of {', '.join(TASKS)}.")

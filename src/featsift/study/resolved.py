@@ -5,10 +5,8 @@ from typing import Any, Literal
 
 from featsift.core.task import Task
 from featsift.evaluation.protocol import Method, Sizes, Tuning
-from featsift.evaluation.registry import SELECTORS, TRIVIAL
+from featsift.evaluation.registry import RANDOM, SELECTORS, TRIVIAL
 from featsift.study.config import DatasetConfig, StudyConfig
-
-ALL_FEATURES, RANDOM = "all-features", "Random"
 
 
 @dataclass(frozen=True)

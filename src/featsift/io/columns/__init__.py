@@ -1,1 +1,1 @@
-"""What a table's columns mean: their types, and their roles as features or targets."""
+"""What a table's columns mean: their types, their roles, and which can be features."""

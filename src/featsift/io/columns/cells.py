@@ -53,10 +53,8 @@ def interpret(table: RawTable, positions: list[int], as_text: set[int], missing:
 
 def _tidy(text: pd.Categorical, missing: list[str]) -> pd.Categorical:
     """Trim the values, and join those that look alike or are one truth value in two cases."""
-    levels, markers = (
-        pa.array(text.categories, pa.string()),
-        pa.array([*numerals.MISSING, *missing]),
-    )
+    levels = pa.array(text.categories, pa.string())
+    markers = pa.array([*numerals.MISSING, *missing])
     names = pc.utf8_trim_whitespace(levels)
     if pc.string_is_ascii(names).false_count:
         names = pa.array([unicodedata.normalize("NFC", name) for name in names.to_pylist()])
@@ -78,10 +76,7 @@ def _numbers(table: RawTable, at: int, text: pd.Categorical) -> np.ndarray | Non
         return None
     counts = np.bincount(text.codes + np.intp(1), minlength=len(levels) + 1)[1:]
     counts[text.categories.isin(numerals.MISSING_AMONG_NUMBERS)] = 0
-    if (
-        counts[np.asarray(pc.match_substring_regex(levels, DATE_OR_TIME))].sum()
-        > 0.9 * counts.sum()
-    ):
+    if _cells_matching(levels, counts, DATE_OR_TIME) > 0.9 * counts.sum():
         table.times.add(at)
         return None
 
@@ -146,6 +141,10 @@ def _shared_unit(units: np.ndarray) -> str:
 
 def _are_codes(levels: pa.Array, counts: np.ndarray) -> bool:
     """Tell postcodes and the like from amounts, of which a stray one may have a leading zero."""
-    coded = counts[np.asarray(pc.match_substring_regex(levels, numerals.CODE))].sum()
+    coded = _cells_matching(levels, counts, numerals.CODE)
     one_length = len(np.unique(np.asarray(pc.binary_length(levels))[counts > 0])) == 1
     return coded > 0 if one_length else coded > 0.1 * counts.sum()
+
+
+def _cells_matching(levels: pa.Array, counts: np.ndarray, pattern: str) -> int:
+    return counts[np.asarray(pc.match_substring_regex(levels, pattern))].sum()

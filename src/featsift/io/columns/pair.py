@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from featsift.core.errors import InputError
+from featsift.core.row_hashes import row_hashes
 from featsift.io.raw import RawTable, by_row
 from featsift.io.wording import listed, shown
 
@@ -46,7 +47,7 @@ def require_new_test_rows(table: RawTable, positions: list[int]) -> None:
     With few distinct values rows repeat by nature, as the training rows then show among themselves.
     """
     assert table.is_test is not None
-    hashes = pd.Series(_row_hashes(table, positions))
+    hashes = pd.Series(row_hashes(table.values, positions))
     train, test = hashes[~table.is_test], hashes[table.is_test]
     copies = int(test.isin(train).sum())
     excess = copies / len(test) - train.duplicated(keep=False).mean()
@@ -57,21 +58,3 @@ def require_new_test_rows(table: RawTable, positions: list[int]) -> None:
         )
     if excess > 0.1:
         table.notes.append(f"Found {copies:,} of the test rows among the training rows too.")
-
-
-def _row_hashes(table: RawTable, positions: list[int]) -> np.ndarray:
-    """Sum the hashes of a row's cells, each times a random number for its column."""
-    weights = np.random.default_rng(0).integers(2**64, size=len(positions), dtype=np.uint64)
-
-    def hashed(cells: np.ndarray) -> np.ndarray:
-        return pd.util.hash_array(np.nan_to_num(cells + 0.0, nan=np.inf))
-
-    hashes = np.zeros(len(table), np.uint64)
-    if isinstance(table.values, np.ndarray):
-        for position, weight in zip(positions, weights, strict=True):
-            hashes += hashed(table.column(position)) * weight
-    else:
-        cells = table.values[:, positions].tocoo()
-        cells.eliminate_zeros()
-        np.add.at(hashes, cells.row, hashed(cells.data) * weights[cells.col])
-    return hashes

@@ -51,10 +51,9 @@ def usual_spellings(
             doubtful += sorted(values[at] for at in distinct)
 
     if changed := [at for at, value in enumerate(values) if value != usual[at]]:
-        examples = ", ".join(f"{shown(values[at])} as {shown(usual[at])}" for at in changed[:5])
-        rest = f" and {len(changed) - 5:,} more" if len(changed) > 5 else ""
-        rows = counted(int(counts[changed].sum()), "row")
-        notes.append(f"Joined spellings in {rows} of {shown(column)}: read {examples}{rest}.")
+        changes = (f"{shown(values[at])} as {shown(usual[at])}" for at in changed)
+        rows, examples = counted(int(counts[changed].sum()), "row"), listed(changes, 5, show=str)
+        notes.append(f"Joined spellings in {rows} of {shown(column)}: read {examples}.")
     if doubtful:
         notes.append(
             f"Kept apart {counted(len(doubtful), 'value')} of {shown(column)} whose case may "

@@ -45,8 +45,10 @@ def usable_features(table: RawTable, positions: list[int], insisted: set[int]) -
         elif _is_identifier(table, at):
             identifiers.append(at)
         elif may_count[at] and _counts_rows(table, at):
-            kind = steps if _is_quantity(table, at) else counters
-            kind.append(at)
+            if _is_quantity(table, at):
+                steps.append(at)
+            else:
+                counters.append(at)
     for left_out, reason in (
         (times, "dates and times are not features"),
         (identifiers, "most values occur once, as in an identifier or free text"),

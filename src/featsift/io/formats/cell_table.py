@@ -121,13 +121,7 @@ class CellTable:
             return column.to_numpy(zero_copy_only=False)
         if _is_string(kind):
             return plain_numbers(column, self.decimal)
-        is_numeric = (
-            pa.types.is_integer,
-            pa.types.is_floating,
-            pa.types.is_decimal,
-            pa.types.is_null,
-        )
-        if not any(test(kind) for test in is_numeric):
+        if not _is_numeric(kind):
             return None
         numbers = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
         if pa.types.is_integer(kind) and (abs(numbers) >= EXACT_INTEGERS).any():
@@ -169,6 +163,12 @@ def _categories(column: pa.ChunkedArray) -> pd.Categorical:
     rank = pc.subtract(pc.inverse_permutation(order.cast(pa.int32())), n_empty)
     codes = np.asarray(rank.take(encoded.indices).fill_null(-1))
     return pd.Categorical.from_codes(codes, pd.Index(categories[n_empty:].to_pandas()))
+
+
+def _is_numeric(kind: pa.DataType) -> bool:
+    """A column with no values counts too."""
+    tests = pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_null
+    return any(test(kind) for test in tests)
 
 
 def _is_string(kind: pa.DataType) -> bool:

@@ -26,6 +26,7 @@ from featsift.io.limits import require_within
 from featsift.io.wording import counted, shown
 
 _DELIMITERS = ",;\t|"
+_EXCEL_HINT = re.compile(r'"?sep=([\t !#-/:-@^|~])"?\s*')
 _POINT_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _BLOCK = 2**22  # characters for each 200 columns
 _LONGEST_ROW = 2**24  # characters, past which a quote counts as never closed
@@ -39,9 +40,7 @@ def open_delimited(
     """Work out the delimiter and the header from the first lines."""
     lines = _first_lines(path, encoding)
     comments = _blank_comments(lines)
-    if lines and (
-        hint := re.fullmatch(r'"?sep=([\t !#-/:-@^|~])"?\s*', lines[0])
-    ):  # as Excel writes it
+    if lines and (hint := _EXCEL_HINT.fullmatch(lines[0])):
         delimiter, lines[0] = hint[1], "\n"
     else:
         delimiter = _find_delimiter(lines)
@@ -59,13 +58,12 @@ def open_delimited(
 
 def _first_lines(path: Path, encoding: str | None) -> list[str]:
     lines, length = [], 0
-    for line in itertools.chain.from_iterable(
-        map(io.StringIO, blocks(path, encoding, _SAMPLE_LENGTH))
-    ):
+    texts = blocks(path, encoding, _SAMPLE_LENGTH)
+    for line in itertools.chain.from_iterable(map(io.StringIO, texts)):
         require_within("columns", max(map(line.count, _DELIMITERS)))
         lines.append(line)
         length += len(line)
-        if len(lines) == SAMPLE_ROWS or (len(lines) > 19 and length > _SAMPLE_LENGTH):
+        if len(lines) == SAMPLE_ROWS or (len(lines) >= 20 and length > _SAMPLE_LENGTH):
             break
     return lines
 

@@ -12,22 +12,24 @@ from featsift.numeric.compressed import stored_columns
 from featsift.numeric.kernel import kernel, subkernel
 
 
-class Bins(NamedTuple):
+class DiscreteFeatures(NamedTuple):
     """Discrete features. One bin of each is *implicit*: it holds the rows that no other does."""
 
     members: sparse.csr_array  # (n_rows, n_bins): which rows are in each explicit bin
     starts: np.ndarray  # feature f owns the bins from starts[f] up to starts[f + 1]
 
-    def of_rows(self, rows: np.ndarray) -> "Bins":
+    def of_rows(self, rows: np.ndarray) -> "DiscreteFeatures":
         """Keep the bins, and only these rows."""
-        return Bins(self.members[rows], self.starts)
+        return DiscreteFeatures(self.members[rows], self.starts)
 
-    def of_features(self, mask: np.ndarray) -> "Bins":
+    def of_features(self, mask: np.ndarray) -> "DiscreteFeatures":
         sizes = np.diff(self.starts)
-        return Bins(self.members[:, np.repeat(mask, sizes)], np.append(0, sizes[mask].cumsum()))
+        return DiscreteFeatures(
+            self.members[:, np.repeat(mask, sizes)], np.append(0, sizes[mask].cumsum())
+        )
 
 
-def discretise(features: Features, n_bins: int) -> Bins:
+def discretise(features: Features, n_bins: int) -> DiscreteFeatures:
     """Cut numeric features into `n_bins` bins of about equal size.
 
     Each value of a nominal feature is a bin, and so are a feature's missing values.
@@ -45,7 +47,7 @@ def discretise(features: Features, n_bins: int) -> Bins:
     rows = columns.tocsr()
     ones, bin_of_cell = np.ones(rows.nnz, bool), rows.data - 1
     members = sparse.csr_array((ones, bin_of_cell, rows.indptr), shape=(n_rows, starts[-1]))
-    return Bins(members, starts)
+    return DiscreteFeatures(members, starts)
 
 
 @kernel

@@ -7,7 +7,7 @@ rows shuffled has just that part.
 import numpy as np
 
 from featsift.numeric.compressed import Compressed
-from featsift.numeric.information.binning import Bins
+from featsift.numeric.information.binning import DiscreteFeatures
 from featsift.numeric.information.table import InformationTable
 
 MOST_BINS = 64  # up to so many, a feature's information is counted as the methods are published
@@ -16,7 +16,7 @@ MOST_BINS = 64  # up to so many, a feature's information is counted as the metho
 class ChanceCorrectedTable(InformationTable):
     """Only the features with more than `MOST_BINS` bins are corrected, and never to below 0."""
 
-    def __init__(self, bins: Bins, Y: np.ndarray) -> None:
+    def __init__(self, bins: DiscreteFeatures, Y: np.ndarray) -> None:
         super().__init__(bins, Y)
         self._corrected = 1 + np.diff(bins.starts) > MOST_BINS
         self._shuffled: InformationTable | None = None

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from featsift.core.progress import progress
 from featsift.numeric.compressed import Compressed
-from featsift.numeric.information.binning import Bins
+from featsift.numeric.information.binning import DiscreteFeatures
 from featsift.numeric.information.counting import Sample, conditional_entropies
 
 
@@ -20,7 +20,7 @@ class InformationTable:
     have a meaning.
     """
 
-    def __init__(self, bins: Bins, Y: np.ndarray) -> None:
+    def __init__(self, bins: DiscreteFeatures, Y: np.ndarray) -> None:
         self.n_labels = Y.shape[1]
         self._starts = bins.starts
         self._all = np.ones(len(bins.starts) - 1, bool)
@@ -39,7 +39,7 @@ class InformationTable:
         self.varying = self._entropy > 0
 
     @classmethod
-    def of_classes(cls, bins: Bins, classes: np.ndarray) -> Self:
+    def of_classes(cls, bins: DiscreteFeatures, classes: np.ndarray) -> Self:
         """Make a table without labels, whose relevance is I(f; c) for each row's class c."""
         table = cls(bins, np.empty((len(classes), 0), np.uint8))
         starts = np.cumsum(np.bincount(classes))  # class 0 is left implicit

@@ -13,7 +13,7 @@ MOST_INDICATORS = 64  # for one feature
 LEAST_ROWS = 5  # that an indicator needs, in a feature with more values than that
 
 
-class Levels(NamedTuple):
+class KnownValues(NamedTuple):
     """The values that a nominal feature has in training."""
 
     values: np.ndarray  # rising
@@ -59,7 +59,7 @@ class Design:
 
     feature_of: np.ndarray  # for each column, the feature that it comes from
     means: np.ndarray  # of each column; exactly the value of a constant one, and 0 for an empty one
-    levels: dict[int, Levels]  # of the features that become indicators
+    levels: dict[int, KnownValues]  # of the features that become indicators
 
     @classmethod
     def of(cls, features: Features, coded: np.ndarray | None = None) -> Self:
@@ -71,7 +71,7 @@ class Design:
         needs_indicators = ~features.two_valued if coded is None else coded | ~features.two_valued
         expanded = np.flatnonzero(features.nominal & ~features.constant & needs_indicators)
         columns = _columns(features.values, expanded)
-        levels = dict(zip(expanded.tolist(), map(Levels.of, columns), strict=True))
+        levels = dict(zip(expanded.tolist(), map(KnownValues.of, columns), strict=True))
         shares = [of_feature.shares for of_feature in levels.values()]
         widths = np.ones(features.shape[1], np.intp)
         widths[expanded] = [len(share) for share in shares]

@@ -39,7 +39,7 @@ class MixedSearch:
         steps: Steps,
         voting: Voting,
     ) -> None:
-        ranked = Ranked.of(train, queries, columns, weights)
+        ranked = RankedColumns.of(train, queries, columns, weights)
         self.steps, self.voting, self.exact = steps, voting, ranked.exact()
         sets = Sets.find(self.exact.train, steps.ends, steps.ks + voting.most_left_out)
         self.copies = Copies.of(sets, voting)
@@ -165,7 +165,7 @@ class MixedSearch:
 
 
 @dataclass(frozen=True)
-class Ranked:
+class RankedColumns:
     """The columns in use, best first, and their float32 forms on a scale of 1.
 
     Each form is a pair: the training rows and the queries.

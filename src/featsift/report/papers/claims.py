@@ -1,11 +1,13 @@
 """A paper's claims, and the verdicts on them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from featsift.report.formats import Table
 from featsift.report.results import Study
-from featsift.report.wording import listing
+from featsift.report.scores import sizes_of
+from featsift.report.wording import in_prose
 
 Verdict = Literal[
     "held",
@@ -64,17 +66,27 @@ def decide(*, held: object, contradicted: object) -> Verdict:
 def absence_claims(study: Study) -> list[Claim]:
     if not study.absent:
         return []
-    statement = f"The results on {listing(study.absent)}."
+    statement = f"The results on {in_prose(study.absent)}."
     return [Claim(statement, ["not testable"], "The data is not public and was not supplied.")]
+
+
+def lacking(study: Study, needed: Iterable[str], methods: Iterable[str]) -> list[str]:
+    """Return the needed methods, learners, measures and sizes that the study does not have.
+
+    Besides the baselines, only `methods` count.
+    """
+    present = {*methods, *study.baselines, *study.learners, *study.measures, *sizes_of(study)}
+    return [part for part in dict.fromkeys(needed) if part not in present]
 
 
 def coverage(study: Study, paper_datasets: list[str]) -> str:
     """Say how many of the paper's data sets the study has."""
     names = [profile.name for profile in study.datasets]
-    lacking = [name for name in paper_datasets if name not in names]
+    left_out = [name for name in paper_datasets if name not in names]
     extra = [name for name in names if name not in paper_datasets]
-    return (
-        f"The study has {len(names) - len(extra)} of the paper's {len(paper_datasets)} data sets"
-        + (f" (not {listing(lacking)})" if lacking else "")
-        + (f", and also {listing(extra)}." if extra else ".")
-    )
+    text = f"The study has {len(names) - len(extra)} of the paper's {len(paper_datasets)} data sets"
+    if left_out:
+        text += f" (not {in_prose(left_out)})"
+    if extra:
+        text += f", and also {in_prose(extra)}"
+    return f"{text}."

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from featsift.evaluation.registry import ALL_FEATURES
 from featsift.evaluation.statistics.significance import smallest_p
 from featsift.numeric.ranking import DECIMALS
 from featsift.report.findings import Findings
@@ -17,10 +18,9 @@ from featsift.report.papers.claims import (
     decide,
 )
 from featsift.report.papers.lcfs_tables import LEARNER, MEASURES, METHODS, SMALL, PaperComparison
-from featsift.report.results import ALL_FEATURES
 from featsift.report.scores import Scores
 from featsift.report.summary import power_note
-from featsift.report.wording import direction, listing
+from featsift.report.wording import direction, in_prose
 
 PAPER = "Spolaôr, Monard, Lee and Tsoumakas (2014), Label Construction for Multi-label Feature Selection"  # noqa: E501
 NEEDS = [*METHODS, ALL_FEATURES, "General_B", LEARNER, *MEASURES, *SMALL]
@@ -99,7 +99,7 @@ def _ranks_best(ranks: pd.DataFrame) -> Claim:
         [decide(held=ours > most, contradicted=ours < most)],
         f"It is best or tied for best in {ours} of {len(small)} cells"
         f" (the paper: {(small['paper_best'] == 'RS-X').sum()}), against {most} for"
-        f" {listing(method for method, n in firsts.items() if n == most)}.",
+        f" {in_prose(method for method, n in firsts.items() if n == most)}.",
         "Held if it is best in more cells than any other method; contradicted if another leads."
         " As in the paper, this is a count and not a test.",
     )
@@ -132,7 +132,7 @@ def _beats_general_b(scores: Scores) -> Claim:
 
 def _mostly(marks: pd.DataFrame, grade: str, datasets: list[str], meaning: str) -> Claim:
     """Judge a claim that Table VI has one mark on certain data sets."""
-    statement = f"With up to 40% of the features, RS-X is {meaning} on {listing(datasets)}."
+    statement = f"With up to 40% of the features, RS-X is {meaning} on {in_prose(datasets)}."
     cells = marks[marks["dataset"].isin(datasets)]
     if cells.empty:
         return Claim(statement, ["not testable"], "The study has none of these data sets.")
@@ -142,6 +142,6 @@ def _mostly(marks: pd.DataFrame, grade: str, datasets: list[str], meaning: str) 
     return Claim(
         statement,
         [decide(held=most.all(), contradicted=not most.any())],
-        f"Marks of Table VI that say so: {listing(tallies)}.",
+        f"Marks of Table VI that say so: {in_prose(tallies)}.",
         "Held if most marks say so on each of these sets that is present; contradicted if on none.",
     )

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from featsift.evaluation.registry import ALL_FEATURES
 from featsift.evaluation.statistics import significance
 from featsift.report.findings import Findings
 from featsift.report.formats import Bold, Table, bold_if
 from featsift.report.papers.claims import LEVELS
-from featsift.report.results import ALL_FEATURES
 from featsift.report.tests import where
 from featsift.report.wording import MISSING, direction, p_value, profile_facts, title
 

@@ -20,7 +20,7 @@ from featsift.report.papers.claims import (
 from featsift.report.results import Study
 from featsift.report.summary import power_note
 from featsift.report.tests import where
-from featsift.report.wording import OWN_SIZE, fixed, listing, p_value, score, slug
+from featsift.report.wording import OWN_SIZE, fixed, in_prose, p_value, score, slug
 
 PAPER = "Zeng, Du, Zhu, Nie, Yu and Yu (2018), Feature Correlation-Based Partial Least Squares Feature Selection Method"  # noqa: E501
 ERRORS = {"sse_test": "test", "sse_train": "training"}
@@ -96,7 +96,7 @@ def _headline(findings: Findings, claims: list[Claim]) -> list[str]:
             for r in RIVALS
         )
         wins = (f"{test['rival'].item()} on {test['wins'].item()}" for test in tests)
-        tallies.append(f"under {learner} it beats {listing(wins)}")
+        tallies.append(f"under {learner} it beats {in_prose(wins)}")
     n_datasets = len(findings.study.datasets)
     return [
         f"Is PLSCF's test error lower than CFS's and SVM's? {answer}.",
@@ -111,7 +111,7 @@ def _table_1(study: Study) -> Table:
         "The paper names no targets; these are this study's.",
         ["Data set", "Target", "Rows", "Features"],
         [
-            [p.name, listing(p.target_names, 3), str(p.n_rows), str(len(p.feature_names))]
+            [p.name, in_prose(p.target_names, 3), str(p.n_rows), str(len(p.feature_names))]
             for p in study.datasets
         ],
         n_keys=2,

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from featsift.report.papers import lcfs, plscf
+from featsift.report.papers.claims import lacking
 from featsift.report.papers.contrasts import Contrast
 from featsift.report.papers.lcfs_tables import LEARNER, MEASURES, METHODS, SMALL
 from featsift.report.papers.margins import LABEL_MARGIN, SQUARED_ERROR_MARGIN
 from featsift.report.results import Study
-from featsift.report.scores import sizes_of
 from featsift.report.wording import OWN_SIZE, title
 
 
@@ -18,11 +18,8 @@ class Hypothesis:
     contrasts: dict[str, Contrast]  # by their titles
 
     def lacking(self, study: Study) -> list[str]:
-        """Return the methods, learners, measures and sizes that the study would need too."""
-        present = {*study.selectors, *study.baselines, *study.learners, *study.measures}
-        present.update(sizes_of(study))
         needed = (part for contrast in self.contrasts.values() for part in contrast.parts)
-        return [part for part in dict.fromkeys(needed) if part not in present]
+        return lacking(study, needed, study.selectors)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from featsift.report.papers.contrasts import (
 )
 from featsift.report.papers.questions import WIDER_STUDIES, Hypothesis
 from featsift.report.results import Results, Study
-from featsift.report.wording import listing, p_value, slug, tally
+from featsift.report.wording import in_prose, p_value, slug, tally
 
 HOW_TO_READ = (
     "A gain is the relative improvement in the score on a typical data set (Hodges and Lehmann's"
@@ -105,7 +105,7 @@ def _claim(answer: ClaimResult) -> Claim:
 
 
 def _untested(question: Hypothesis, study: Study) -> Claim:
-    reason = f"The study lacks {listing(question.lacking(study))}."
+    reason = f"The study lacks {in_prose(question.lacking(study))}."
     return Claim(question.statement, ["not testable"], reason)
 
 
@@ -114,7 +114,7 @@ def _families(study: Study) -> Iterator[str]:
     for profile in study.datasets:
         if profile.family:
             families.setdefault(profile.family, []).append(profile.name)
-    if related := [listing(names) for names in families.values() if len(names) > 1]:
+    if related := [in_prose(names) for names in families.values() if len(names) > 1]:
         yield f"Sets from one source are not independent. The families are: {'; '.join(related)}."
 
 

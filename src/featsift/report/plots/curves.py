@@ -43,7 +43,7 @@ def gain_curves(findings: Findings, learner: str) -> Figure:
     reference = printed(short(study.label(study.reference), 14))
     figure, axes = _measure_panels(study, f"Gain over {reference} (%)")
     for panel, measure in zip(axes, study.measures, strict=True):
-        gains = 100 * findings.scores.gain(learner, measure, study.reference)[study.compared]
+        gains = 100 * findings.scores.bounded_gain(learner, measure)[study.compared]
         by_size = gains.groupby("size")
         means = by_size.mean()
         lines = _draw(panel, study, x, means)

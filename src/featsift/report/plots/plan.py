@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 from featsift.report.findings import Findings
 from featsift.report.papers.wider import answerable
 from featsift.report.results import Study
+from featsift.report.scores import MAX_GAIN
 from featsift.report.sensitivity import settings_of
 from featsift.report.tests import ALPHA
 from featsift.report.wording import (
-    listing,
+    in_prose,
     optimism_note,
     over_sizes,
     slug,
@@ -91,7 +92,7 @@ def _critical_differences(findings: Findings) -> Iterator[FigurePlan]:
 
 def _scores(findings: Findings) -> Iterator[FigurePlan]:
     study = findings.study
-    trivial = listing(study.label(name) for name in study.methods if name in study.trivial)
+    trivial = in_prose(study.label(name) for name in study.methods if name in study.trivial)
     for measure in study.measures:
         caption = f"{title(measure)} under {study.label(findings.learner)}"
         if len(findings.scores.sizes) > 1:
@@ -111,7 +112,7 @@ def _sensitivity(findings: Findings) -> Iterator[FigurePlan]:
         parameters = settings_of(study, selector).columns
         if parameters.empty:
             continue
-        names = listing(map(study.label, parameters))
+        names = in_prose(map(study.label, parameters))
         for measure in study.measures:
             readings = {
                 1: f"The band is the standard deviation over the folds. {which_is_better(measure)}",
@@ -148,7 +149,8 @@ def _by_size(findings: Findings) -> Iterator[FigurePlan]:
             "sizes",
             {"learner": learner},
             f"Mean relative gain over {study.label(study.reference)} under {study.label(learner)};"
-            " above zero is better."
+            f" above zero is better. A selector is left out if it passes ±{MAX_GAIN:.0%} on some"
+            " data set."
             + ("" if is_crowded(study) else " Bars are standard errors over the data sets."),
         )
 

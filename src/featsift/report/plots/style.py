@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from featsift.evaluation.registry import ALL_FEATURES, RANDOM
 from featsift.report.mathematics import convert, has_formula, with_dollars
-from featsift.report.results import ALL_FEATURES, RANDOM, Study
+from featsift.report.results import Study
 
 WIDTH = 3.45  # of one column. All lengths here are in inches
 PAGE_WIDTH = 7.0

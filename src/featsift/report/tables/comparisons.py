@@ -9,6 +9,7 @@ import pandas as pd
 from featsift.io.wording import counted
 from featsift.report.findings import Findings
 from featsift.report.formats import Bold, Table, bold_if, mark_best
+from featsift.report.scores import MAX_GAIN
 from featsift.report.tests import ALPHA, where
 from featsift.report.wording import (
     MISSING,
@@ -23,7 +24,6 @@ from featsift.report.wording import (
     title,
 )
 
-MAX_GAIN = 1  # beyond this on one data set, a mean of relative gains says little of the others
 _WILCOXON = (
     "The effect is the rank-biserial correlation, from -1 to 1, and p is that of the exact"
     " two-sided Wilcoxon test over the data sets."
@@ -115,9 +115,7 @@ def gain_table(findings: Findings, learner: str) -> Table:
 
 def mean_gain(findings: Findings, learner: str, measure: str) -> pd.Series:
     """Return each method's relative gain over all sizes and data sets; NaN where it explodes."""
-    gains = findings.scores.gain(learner, measure, findings.study.reference)
-    by_dataset = gains.groupby("dataset").mean()
-    return by_dataset.mean().mask(by_dataset.abs().max() > MAX_GAIN)
+    return findings.scores.bounded_gain(learner, measure).groupby("dataset").mean().mean()
 
 
 def draw_tables(findings: Findings) -> Iterator[Table]:

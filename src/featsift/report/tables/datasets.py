@@ -14,7 +14,6 @@ from featsift.report.wording import (
     MISSING,
     OWN_SIZE,
     at_size,
-    direction,
     fixed,
     profile_facts,
     score,
@@ -49,12 +48,12 @@ def stability_tables(findings: Findings, chosen: Chosen) -> Iterator[Table]:
         size = next(iter(by_selector.values())).size
         values = [fixed(subsets.stability) for subsets in by_selector.values()]
         rows.append([study.label(dataset), size, *values])
-    where = at_size(size) if size == OWN_SIZE else "at each data set's middle size"
+    at_which_size = at_size(size) if size == OWN_SIZE else "at each data set's middle size"
     yield Table(
         "stability",
         "Stability across folds",
-        f"Nogueira's measure, {where}: 1 if every fold chose the same features, about 0 for random"
-        " choices. It is undefined if all features are always kept.",
+        f"Nogueira's measure, {at_which_size}: 1 if every fold chose the same features, about 0"
+        " for random choices. It is undefined if all features are always kept.",
         ["Data set", "Size", *map(study.label, by_selector)],
         rows,
         n_keys=2,
@@ -120,13 +119,12 @@ def _score_table(findings: Findings, dataset: str, learner: str) -> Table:
     means, deviations = findings.scores.on_dataset(learner, dataset)
     sizes = findings.scores.subset_sizes(dataset).dropna().index.tolist()
     steps = np.linspace(0, len(sizes) - 1, min(len(sizes), _MAX_SIZES))
-    listed = [round(step) for step in steps]
-    ranked, rows = np.isin(study.methods, study.compared), []
+    listed, rows = [round(step) for step in steps], []
     for measure, mean, deviation in zip(study.measures, means, deviations, strict=True):
-        merit = np.where(ranked, direction(measure) * mean, np.nan)
         for size in listed:
             cells = map(score, mean[size].tolist(), deviation[size].tolist())
-            rows.append([title(measure), sizes[size], *mark_best(cells, merit[size])])
+            merit = findings.merit_if_ranked(measure, mean[size])
+            rows.append([title(measure), sizes[size], *mark_best(cells, merit)])
     note = f"Mean ± standard deviation, by {study.split}."
     if len(listed) < len(sizes):
         note += f" {len(listed)} of the {len(sizes)} sizes are listed."

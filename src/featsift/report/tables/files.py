@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from featsift.report.findings import Findings
-from featsift.report.formats import Table, spreadsheet_text, to_csv, to_markdown
+from featsift.report.formats import Table, to_csv, to_markdown, write_csv
 from featsift.report.papers.replication import replicate
 from featsift.report.results import Results
 from featsift.report.tables import comparisons, datasets, main, settings
@@ -27,7 +27,7 @@ def write_tables(results: Results, tests: Path, published: Path, folder: Path) -
     long_tables = vars(findings.tests) | {"features": _frequencies(findings, chosen)}
     for name, frame in long_tables.items():
         if not frame.empty:
-            _write_csv(frame, folder / f"all-{name}.csv")
+            write_csv(frame, folder / f"all-{name}.csv")
 
 
 def _tables(findings: Findings, chosen: Chosen, published: Path) -> Iterator[Table]:
@@ -55,11 +55,3 @@ def _frequencies(findings: Findings, chosen: Chosen) -> pd.DataFrame:
                 feature, frequency = profile.feature_names[column], subsets.frequency[column]
                 rows.append((profile.name, selector, subsets.size, feature, frequency))
     return pd.DataFrame(rows, columns=["dataset", "selector", "size", "feature", "frequency"])
-
-
-def _write_csv(frame: pd.DataFrame, path: Path) -> None:
-    texts = {
-        column: frame[column].map({text: spreadsheet_text(text) for text in frame[column].unique()})
-        for column in frame.select_dtypes("str")
-    }
-    frame.assign(**texts).to_csv(path, index=False, lineterminator="\n")

@@ -10,7 +10,6 @@ from featsift.report.findings import Findings
 from featsift.report.formats import Table, mark_best
 from featsift.report.wording import (
     MISSING,
-    direction,
     fixed,
     optimism_note,
     over_sizes,
@@ -35,7 +34,7 @@ def main_table(findings: Findings, learner: str, measure: str) -> Table:
     rows = []
     for dataset, mean, deviation in zip(study.dataset_names, means, deviations, strict=True):
         cells = _score_cells(mean, deviation, ranked)
-        merit = np.where(ranked, direction(measure) * mean, np.nan)
+        merit = findings.merit_if_ranked(measure, mean)
         rows.append([study.label(dataset), *mark_best(cells, merit)])
 
     footer = _footer(findings, learner, measure)

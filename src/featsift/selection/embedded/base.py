@@ -3,17 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from itertools import islice
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
-from featsift.core.errors import InputError, require_count
+from featsift.core.errors import InputError, require_count, require_positive
 from featsift.core.features import Features, Matrix
 from featsift.core.progress import progress
 from featsift.numeric.linear.design import Design
 from featsift.numeric.linear.unit_range import unit_range_columns
-from featsift.numeric.ranking import best_first
 from featsift.selection.base import Ranking, Selector
 
 MAX_SIDE = 5000  # of the square system in each iteration: 200 MB, and cubic time to solve it
@@ -82,10 +80,4 @@ class EmbeddedSelector(Selector):
 
         scores = design.feature_scores(np.linalg.norm(iterate.W, axis=1))
         scores[features.constant] = 0
-        return Ranking(best_first(np.where(features.constant, np.nan, scores)), scores=scores)
-
-
-def require_positive(key: str, value: object) -> None:
-    """Refuse a value that is not a finite number above 0."""
-    if not (isinstance(value, Real) and 0 < float(value) < np.inf):
-        raise InputError(f"{key} must be a number above 0; got {value!r}.")
+        return Ranking.constant_last(scores, features.constant)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from featsift.core.encoding import Nominal
-from featsift.core.errors import require_count
+from featsift.core.errors import require_count, require_positive
 from featsift.core.features import Matrix
-from featsift.selection.embedded.base import EmbeddedSelector, Iterate, require_positive
+from featsift.selection.embedded.base import EmbeddedSelector, Iterate
 from featsift.selection.embedded.graph import (
     laplacian,
     neighbour_distances,

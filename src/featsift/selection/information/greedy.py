@@ -8,7 +8,7 @@ import numpy as np
 from featsift.core.encoding import Nominal
 from featsift.core.errors import require_count
 from featsift.core.features import Features
-from featsift.numeric.information.binning import Bins, discretise
+from featsift.numeric.information.binning import DiscreteFeatures, discretise
 from featsift.numeric.information.chance import ChanceCorrectedTable
 from featsift.numeric.information.table import InformationTable
 from featsift.numeric.ranking import count_of
@@ -62,7 +62,7 @@ class GreedySelector(Selector):
     def _criterion(self, table: InformationTable, total: np.ndarray, n_chosen: int) -> np.ndarray:
         """Score the candidates, given the sum of `_term` so far."""
 
-    def _table(self, bins: Bins, Y: np.ndarray) -> InformationTable:
+    def _table(self, bins: DiscreteFeatures, Y: np.ndarray) -> InformationTable:
         return ChanceCorrectedTable(bins, Y)
 
     def _rank(self, features: Features, Y: np.ndarray) -> Ranking:

@@ -1,18 +1,15 @@
 """Global relevance and redundancy optimisation."""
 
-from numbers import Real
-
 import numpy as np
 from scipy import sparse
 
 from featsift.core.encoding import Nominal
-from featsift.core.errors import InputError
+from featsift.core.errors import InputError, require_positive
 from featsift.core.features import Features
 from featsift.core.progress import progress
 from featsift.numeric.information.binning import discretise
 from featsift.numeric.information.chance import ChanceCorrectedTable
 from featsift.numeric.information.table import InformationTable
-from featsift.numeric.ranking import best_first
 from featsift.selection.base import Ranking, Selector
 
 MAX_FEATURES = 5000  # a features-by-features matrix of 200 MB, and cubic time to decompose it
@@ -68,9 +65,8 @@ class GRRO(Selector):
         self.n_bins = n_bins
 
     def _rank(self, features: Features, Y: np.ndarray) -> Ranking:
-        for key, weight in ("alpha", self.alpha), ("beta", self.beta):
-            if not (isinstance(weight, Real) and 0 <= float(weight) < np.inf):
-                raise InputError(f"{key} must be a number from 0; got {weight!r}.")
+        require_positive("alpha", self.alpha, or_zero=True)
+        require_positive("beta", self.beta, or_zero=True)
         table = ChanceCorrectedTable(discretise(features, self.n_bins), Y)
         used = np.flatnonzero(table.varying)
         if len(used) > MAX_FEATURES:
@@ -82,7 +78,7 @@ class GRRO(Selector):
         A = self.alpha * redundancies(table, used) + np.eye(len(used))
         scores = np.zeros(features.shape[1])
         scores[used] = solve_sylvester(A, self.beta * label_distances(Y), C).sum(axis=1)
-        return Ranking(best_first(np.where(table.varying, scores, np.nan)), scores=scores)
+        return Ranking.constant_last(scores, ~table.varying)
 
 
 def redundancies(table: InformationTable, used: np.ndarray) -> np.ndarray:

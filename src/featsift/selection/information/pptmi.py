@@ -4,7 +4,7 @@ import numpy as np
 
 from featsift.core.encoding import Nominal
 from featsift.core.errors import require_count
-from featsift.numeric.information.binning import Bins
+from featsift.numeric.information.binning import DiscreteFeatures
 from featsift.numeric.information.chance import ChanceCorrectedTable
 from featsift.numeric.information.table import InformationTable
 from featsift.selection.information.mrmr import MRMR
@@ -50,7 +50,7 @@ class PPTMI(MRMR):
         super().__init__(n_features_to_select, n_bins=n_bins, max_steps=max_steps, nominal=nominal)
         self.min_rows = min_rows
 
-    def _table(self, bins: Bins, Y: np.ndarray) -> InformationTable:
+    def _table(self, bins: DiscreteFeatures, Y: np.ndarray) -> InformationTable:
         require_count("min_rows", self.min_rows, 1)
         rows, classes = pruned_problem(Y, self.min_rows)
         return ChanceCorrectedTable.of_classes(bins.of_rows(rows), classes)

@@ -64,8 +64,7 @@ class LassoPath(RegressionSelector):
         paths = [_entries(data, target) for target in targets]
         scores = data.design.feature_scores(np.max([path.penalties for path in paths], axis=0))
         chosen = data.design.feature_scores(np.any([path.chosen for path in paths], axis=0))
-        order = best_first(np.where(features.constant, np.nan, scores))
-        return Ranking(order, chosen.sum(), scores)
+        return Ranking.constant_last(scores, features.constant, chosen.sum())
 
 
 def _entries(data: Standardised, target: int) -> Entries:

@@ -7,7 +7,6 @@ from featsift.core.errors import require_count
 from featsift.core.features import Features
 from featsift.core.progress import progress
 from featsift.numeric.neighbours.search import require_rows
-from featsift.numeric.ranking import best_first
 from featsift.selection.base import Ranking, Selector
 from featsift.selection.relief.differences import Space, nearest_rows, summed_differences
 
@@ -72,7 +71,7 @@ class ReliefF(Selector):
         weights = pair_weights(hamming_distances(Y, firsts, seconds))
         scores = np.zeros(n_features)
         scores[~features.constant] = summed_differences(space, firsts, seconds, weights)
-        return Ranking(best_first(np.where(features.constant, np.nan, scores)), scores=scores)
+        return Ranking.constant_last(scores, features.constant)
 
     def _n_neighbors(self, n_rows: int) -> int:
         if self.n_neighbors is None:

@@ -8,7 +8,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
-from featsift.core.files import atomic
+from featsift.core.files import atomic, sha256_of
 from featsift.study.project import PACKAGE
 
 OF_THE_RUN = Path(".snakemake/featsift/memory.json")
@@ -24,11 +24,6 @@ def digest(value: Any) -> str:
         return {field.name: getattr(item, field.name) for field in fields(item)}
 
     return hashlib.sha256(json.dumps(value, default=plain).encode()).hexdigest()[:16]
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def state_of(path: Path) -> list[int]:

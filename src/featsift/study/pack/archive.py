@@ -10,9 +10,8 @@ from typing import Any
 import yaml
 
 from featsift.core.errors import InputError, require_known
-from featsift.core.files import atomic
+from featsift.core.files import atomic, sha256_of
 from featsift.io.places import RAW
-from featsift.study.cache.digests import sha256_of
 from featsift.study.cache.libraries import describe
 from featsift.study.cache.outputs import is_current
 from featsift.study.pack.paths import Places

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from featsift.study.export import write_csv
+from featsift.report.formats import write_csv
 from featsift.study.stored import load_splits, read_json
 
 

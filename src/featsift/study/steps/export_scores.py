@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from featsift.report.formats import write_csv
 from featsift.report.results import Results
-from featsift.study.export import write_csv
 
 
 def run(summary: Path, scores: Path) -> None:

@@ -8,12 +8,12 @@ import numpy as np
 
 from featsift.core.dataset import Dataset
 from featsift.core.errors import InputError
+from featsift.core.files import sha256_of
 from featsift.core.prepared import Prepared, save_array
 from featsift.evaluation.copies import originals
 from featsift.evaluation.wild_values import tame
 from featsift.io.builtin import BUILTIN
 from featsift.io.read import read_dataset
-from featsift.study.cache.digests import sha256_of
 from featsift.study.dataset_profile import profile_of
 from featsift.study.settings import PrepareSettings
 from featsift.study.stored import write_json

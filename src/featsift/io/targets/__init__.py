@@ -1,0 +1,1 @@
+"""From target columns to labels or numbers, and the task that they set."""
