@@ -96,7 +96,7 @@ def test_ticks_and_blanks(table):
 def test_one_tick_box_as_the_target(table, tick):
     data = read_dataset(table(y=[tick, "", tick]), "y")
     assert (data.task, data.Y.tolist()) == ("binary", [[1], [0], [1]])
-    assert "empty was read as no" in data.notes[-1]
+    assert "empty means no" in data.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -419,3 +419,20 @@ def test_a_named_column_without_values_stays_and_it_is_said(table):
     data = read_dataset(table(blank=[""] * 3, y=[0, 1, 0]), "y")
     assert data.X["blank"].isna().all()
     assert data.notes[0] == "Found no values in 'blank'."
+
+
+def test_numbers_do_not_become_categories_however_often_one_word_stands_among_them(table):
+    path = table(lab=["not measured" if at % 4 else at / 7 for at in range(100)], y=[0, 1] * 50)
+    with pytest.raises(InputError, match=r"'lab' holds numbers, but row 2 .* 'not measured'"):
+        read_dataset(path, "y")
+    assert read_dataset(path, "y", missing="not measured").X["lab"].count() == 25
+
+
+def test_a_tick_box_among_other_targets_costs_no_rows(table):
+    data = read_dataset(table(a=[0, 1, 1, 0, "", 1], b=["x", "", "", "x", "", ""]), "a,b")
+    assert data.Y.tolist() == [[0, 1], [1, 0], [1, 0], [0, 1], [1, 0]]
+
+
+def test_a_row_of_dashes_for_units_is_no_data(file):
+    path = file("songs.csv", "age,spend,tags\n-,-,\n70,8.5,folk;rock\n57,4.5,pop\n")
+    assert read_dataset(path, "tags").X["age"].tolist() == [70, 57]

@@ -12,6 +12,7 @@ from featsift.evaluation.registry import LEARNERS, SELECTORS, TRIVIAL
 from featsift.io.builtin import BUILTIN
 from featsift.study.config import Config, DatasetConfig
 from featsift.study.datasets import read_catalogue
+from featsift.study.parse import parse_config
 from featsift.study.plan import Plan
 from featsift.study.project import CATALOGUE
 
@@ -122,3 +123,11 @@ def test_the_catalogue_has_the_published_checksums_and_urls(shared):
     public = {file["name"]: (file["sha256"], file["urls"]) for file in files if "sha256" in file}
     assert len(public) == 70
     assert public == {name: sources[name] for name in public}
+
+
+def test_a_parameter_with_an_exponent_is_a_number():
+    selector = "{name: a, params: {b: {params: {c: 1e-3}}, d: e3}, grid: {e: [1e2, 1.5E-1, 2]}}"
+    text = f"studies: [{{name: s, datasets: [digits], selectors: [{selector}]}}]"
+    (parsed,) = parse_config(yaml.safe_load(text)).studies[0].selectors
+    assert parsed.params == {"b": {"params": {"c": 0.001}}, "d": "e3"}
+    assert parsed.grid == {"e": [100, 0.15, 2]}

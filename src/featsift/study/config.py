@@ -1,6 +1,7 @@
 """The config: what it may say."""
 
 import json
+import re
 from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
@@ -26,6 +27,17 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
+def _with_numbers(value: Any) -> Any:
+    """YAML reads 1e-3 as text, since it lacks a point."""
+    if isinstance(value, dict):
+        return {key: _with_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_numbers(item) for item in value]
+    if isinstance(value, str) and re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d{1,2}", value):
+        return float(value)
+    return value
+
+
 def _distinct(entries: list[Any]) -> list[Any]:
     names = Counter(str(getattr(entry, "name", entry)).casefold() for entry in entries)
     if repeated := [name for name, count in names.items() if count > 1]:
@@ -37,7 +49,8 @@ Name = Annotated[str, Field(min_length=1)]
 Names = Annotated[list[str], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 Count = Annotated[int, Field(ge=1, strict=True)]
 Neighbours = Count | Literal["auto"]
-Values = dict[str, Annotated[list[Any], Field(min_length=1)]]
+Parameter = Annotated[Any, AfterValidator(_with_numbers)]
+Values = dict[str, Annotated[list[Parameter], Field(min_length=1)]]
 
 
 class Section(BaseModel):
@@ -111,7 +124,7 @@ class MethodConfig(Section):
 
     name: Name
     class_: str | None = Field(None, alias="class")
-    params: dict[str, Any] = {}
+    params: dict[str, Parameter] = {}
 
 
 class SelectorConfig(MethodConfig):

@@ -90,8 +90,7 @@ def _numbers(table: RawTable, at: int, text: pd.Categorical) -> np.ndarray | Non
     mark = max(fit, key=lambda each: (fit[each], each == table.decimal))
     numbers = readings[mark]
     words = np.isnan(numbers) & (counts > 0)
-    many_words = words.sum() > 10 and fit[mark] < 0.9 * counts.sum()
-    if 2 * fit[mark] <= counts.sum() or many_words:
+    if _are_categories(counts[words], counts[~np.isnan(numbers)]):
         if 2 * counts[units != ""].sum() > counts.sum() and not unit:
             mixed = listed(sorted(set(units) - {""}))
             table.notes.append(f"Did not read {name} as numbers: it mixes the units {mixed}.")
@@ -123,6 +122,16 @@ def _numbers(table: RawTable, at: int, text: pd.Categorical) -> np.ndarray | Non
     if unit:
         table.notes.append(f"Read {name} as numbers in {shown(unit)}.")
     return by_row(numbers, text)
+
+
+def _are_categories(of_words: np.ndarray, of_numbers: np.ndarray) -> bool:
+    """Judge a column by how many cells have each of its words, and each of its numbers."""
+    n_words, n_numbers = of_words.sum(), of_numbers.sum()
+    if len(of_words) <= 3 and len(of_numbers) > 20:  # however many cells say "not measured"
+        return False
+    if len(of_words) > 10:
+        return n_numbers < 9 * n_words
+    return n_numbers <= n_words
 
 
 def _has_few_numbers(levels: pa.Array, counts: np.ndarray) -> bool:

@@ -140,6 +140,8 @@ def _recurring(row: Row, body: list[Row]) -> int:
 
 
 def _is_units(row: Row, body: list[Row], numeric: list[int]) -> bool:
+    if any(row) and set(row) <= {"", "-", "–"}:  # no column has a unit
+        return True
     is_words = _is_all_words(row) and _words_over(row, numeric) > 0
     return is_words and len(numeric) > 1 and not _recurring(row, body)
 

@@ -1,6 +1,7 @@
 """Settling the task, and gathering the targets of all columns."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -42,13 +43,14 @@ def read_targets(
         Y = np.column_stack([_amounts(column) for column in columns])
         return Targets(Y, [c.name for c in columns], "regression", ~np.isnan(Y).any(axis=1))
 
-    filled = [column for column in columns if len(column.levels)]
-    only_ticks = task != "multiclass" and bool(filled) and all(c.has_only_ticks for c in filled)
     parts = [labels_of(column, task, tag_separator, len(columns) == 1) for column in columns]
     Y = np.ascontiguousarray(np.concatenate([part.on for part in parts]).T).view(np.uint8)
-    known = np.all([part.known for part in parts], axis=0) | only_ticks
-    if only_ticks and not Y.all():
-        table.notes.append("The targets are either ticked or empty, so empty was read as no.")
+    filled = np.array([part.known for part in parts])
+    if task != "multiclass" and (boxes := _tick_boxes(columns) & ~filled.all(axis=1)).any():
+        names = listed([column.name for column in compress(columns, boxes)])
+        table.notes.append(f"Read {names} as ticked or empty, so empty means no.")
+        filled[boxes] = True
+    known = filled.all(axis=0)
     if task == "multiclass" and (wrong := known & (Y.sum(axis=1) != 1)).any():
         row = int(wrong.argmax())
         raise InputError(
@@ -77,6 +79,13 @@ def require_variation(targets: Targets, Y: np.ndarray, notes: list[str]) -> None
     else:
         on = [name for name, value in zip(targets.names, Y[0], strict=True) if value]
         raise InputError(f"Every row has the {kind} {listed(on)}, so nothing can be learned.")
+
+
+def _tick_boxes(columns: list[TargetColumn]) -> np.ndarray:
+    """Mask of the columns that never say no. An empty one counts only if all others are boxes."""
+    never_no = np.array([column.has_only_ticks for column in columns])
+    has_values = np.array([len(column.levels) > 0 for column in columns])
+    return never_no if never_no.all() and has_values.any() else never_no & has_values
 
 
 def _is_binary(column: TargetColumn) -> bool:
