@@ -3,10 +3,12 @@ import plain_rivals as plain
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.metrics import mutual_info_score
 
 from featsift.core.encoding import Encoding
 from featsift.numeric.information.binning import discretise
+from featsift.numeric.information.chance import ChanceCorrectedTable
 from featsift.numeric.information.table import InformationTable
 
 awkward = st.builds(
@@ -84,3 +86,19 @@ def test_a_constant_label_adds_exactly_nothing():
     bins = bins_of(X, 3, nominal)
     padded = np.c_[Y, np.zeros(len(Y), np.uint8), np.ones(len(Y), np.uint8)]
     assert (InformationTable(bins, padded).relevance == InformationTable(bins, Y).relevance).all()
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_only_features_of_very_many_values_are_corrected_for_chance(form):
+    random = np.random.default_rng(0)
+    X = np.c_[np.arange(400), random.integers(0, 64, 400), np.zeros((400, 10))]
+    Y, every = random.integers(0, 2, (400, 2), np.uint8), np.ones(12, bool)
+    bins = bins_of(form(X), 2, every)
+    counted, corrected = InformationTable(bins, Y), ChanceCorrectedTable(bins, Y)
+    for ask in (
+        lambda table: table.relevance,
+        lambda table: table.redundancy(1, every),
+        lambda table: table.conditional_relevance(1, every),
+    ):
+        assert ask(corrected)[0] == 0 < ask(counted)[0]  # an identifier tells nothing
+        assert ask(corrected)[1] == ask(counted)[1]

@@ -50,7 +50,7 @@ def read_targets(
         names = listed([column.name for column in compress(columns, boxes)])
         table.notes.append(f"Read {names} as ticked or empty, so empty means no.")
         filled[boxes] = True
-    known = filled.all(axis=0)
+    known = np.logical_and.reduce(filled)
     if task == "multiclass" and (wrong := known & (Y.sum(axis=1) != 1)).any():
         row = int(wrong.argmax())
         raise InputError(
