@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,10 +51,16 @@ def load_splits(folder: Path) -> Splits:
 def load_fold(
     data: Path, splits: Path, fold: int, seeds: Seeds | None = None, *, on_all_rows: bool = False
 ) -> Fold:
-    every = load_splits(splits).splits
+    prepared, every = _load_once(data, splits)
     if on_all_rows:
-        every[fold] = every[fold].on_all_rows()
-    return Fold(Prepared.load(data), every, fold, seeds)
+        every = [split.on_all_rows() for split in every]
+    return Fold(prepared, every, fold, seeds)
+
+
+@lru_cache(maxsize=1)
+def _load_once(data: Path, splits: Path) -> tuple[Prepared, list[Split]]:
+    """A worker gets a job's folds in a row. A folder's name ends in its key, so none is stale."""
+    return Prepared.load(data), load_splits(splits).splits
 
 
 def save_rankings(

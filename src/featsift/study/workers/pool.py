@@ -18,9 +18,10 @@ from featsift.study.workers.worker import Call, Failure
 STARTED_AHEAD = 8  # further workers start when there is work for them
 
 SAME_HASHES = {"PYTHONHASHSEED": "0"}  # so that a user's code walks its sets in one order
-RENEWAL = {
-    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"
-}  # a worker that has grown by so many bytes is replaced
+# A worker that has grown by so many bytes is replaced.
+RENEWAL = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
+# glibc would give each call's arrays back to the system, and fault their pages in for the next.
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
 # A user's selectors.py must not hide the standard library's, and a kill is no leak to warn of.
 AT_START = {"PYTHONSAFEPATH": "1", "PYTHONWARNINGS": "ignore:resource_tracker"}
 
@@ -80,7 +81,7 @@ class Pool:
                 1,
                 initializer=worker.start,
                 initargs=(os.getpid(),),
-                env=ONE_BLAS_THREAD | SAME_HASHES | RENEWAL | AT_START,
+                env=ONE_BLAS_THREAD | SAME_HASHES | RENEWAL | KEEP_FREED_MEMORY | AT_START,
             )
             executor.submit(os.getpid)
         self._started.append(executor)

@@ -10,7 +10,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -64,7 +64,8 @@ def run(call: Call) -> Failure | None:
         logging.Formatter("%(title)s%(message)s", defaults={"title": call.title})
     )
     try:
-        with _output_to(call.log), _imported_afresh(call.own_code):
+        afresh = _imported_afresh(call.own_code) if call.own_code else nullcontext()
+        with _output_to(call.log), afresh:
             started = time.process_time()
             step = import_module(f"featsift.study.steps.{call.step}")
             step.run(**call.arguments)
@@ -94,7 +95,7 @@ def _imported_afresh(own_code: list[Path]) -> Iterator[None]:
     try:
         yield
     finally:
-        for name in sys.modules.keys() - before if sources else ():
+        for name in sys.modules.keys() - before:
             file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
             if file and file.endswith(".py") and Path(file).resolve() in sources:
                 del sys.modules[name]
