@@ -20,14 +20,14 @@ Function = TypeVar("Function", bound=Callable[..., object])
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: object) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL.
 
     numba files the result under the function's name, and notices edits to its own file only. So
     the name gains a digest of the files from which it can take constants and functions.
     """
     function.__qualname__ += f"_{_digest_of_imports(function.__module__)}"
-    return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, **OPTIONS, **options)(function))
 
 
 def subkernel(function: Function) -> Function:
@@ -35,9 +35,9 @@ def subkernel(function: Function) -> Function:
     return cast(Function, register_jitable(**OPTIONS)(function))
 
 
-def summing_subkernel(function: Function) -> Function:
-    """A subkernel whose sums may be taken in any order, so that they vectorise."""
-    return cast(Function, register_jitable(fastmath={"reassoc"}, **OPTIONS)(function))
+def summing_kernel(function: Function) -> Function:
+    """A kernel whose sums may be taken in any order, so that they vectorise."""
+    return kernel(function, fastmath={"reassoc"})
 
 
 @cache

@@ -25,7 +25,6 @@ from featsift.numeric.neighbours.voting import (
     add_all,
     add_row,
     add_votes,
-    left_out,
 )
 
 FREQUENT = 1 / 16  # from this share of the rows on, adding a whole column beats visiting its ones
@@ -157,10 +156,11 @@ def _vote(
     votes: np.ndarray,
 ) -> None:
     overlaps, distances, voters = scratch
-    n_rows, beyond = len(distances), index.norms[0, -1]
+    n_rows, beyond, left_out = len(distances), index.norms[0, -1], voting.left_out
     for at in range(len(chosen)):
         query, n_seen = chosen[at], 0
         columns = queries.indices[queries.starts[query] : queries.starts[query + 1]]
+        absent_rows = left_out.rows[left_out.starts[query] : left_out.ends[query]]
         for row in range(n_rows):
             overlaps[row] = 0
         for step in range(len(steps.ks)):
@@ -175,7 +175,7 @@ def _vote(
             norms, radius, k = index.norms[step], index.radius[step], steps.ks[step]
             for row in range(n_rows):
                 distances[row] = norms[row] - overlaps[row]
-            for absent in left_out(voting, query):
+            for absent in absent_rows:
                 distances[absent] = beyond
             least = -n_seen if n_seen < beyond else -beyond
             limit = kth_bound(distances, n_rows, k, least, radius, 0)
@@ -184,7 +184,7 @@ def _vote(
             if limit == radius and not voting.exactly_k:
                 counted = radius
                 add_all(index.inner_votes[step], tally)
-                for absent in left_out(voting, query):
+                for absent in absent_rows:
                     if norms[absent] <= radius:
                         add_row(voting.labels, absent, -1, tally)
 
@@ -200,7 +200,7 @@ def _vote(
                     n_voters = append_rows(word, first, voters, n_voters)
                     first += LANES
                 n_voters = k
-            add_votes(voting, copies, step, query, voters[:n_voters], tally)
+            add_votes(voting, copies, step, query, voters, n_voters, tally)
             if own_set >= 0:
                 add_all(tally, answers.votes[own_set])
 

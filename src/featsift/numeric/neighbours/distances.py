@@ -1,25 +1,19 @@
-"""Squared distances between rows: exact for one pair, or rough for many at once."""
+"""Squared distances between rows: exact for some pairs, or rough for all at once."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from featsift.numeric.compressed import Compressed
-from featsift.numeric.kernel import kernel, subkernel, summing_subkernel
+from featsift.numeric.kernel import kernel, subkernel, summing_kernel
 
 
-class Exact(NamedTuple):
-    """What it takes to compute a distance in full precision. The columns are in ranked order.
+class Scales(NamedTuple):
+    """How each column's differences count."""
 
-    Either both matrices are sparse, or both are dense and have no indices.
-    """
-
-    train: Compressed
-    queries: Compressed
-    is_dense: bool
     low: np.ndarray
     span: np.ndarray  # infinite for a constant column
-    weights: np.ndarray  # of the differences, at most 1
+    weights: np.ndarray  # at most 1
     nominal: np.ndarray
 
 
@@ -35,34 +29,51 @@ def difference(a: float, b: float, low: float, span: float, nominal: bool) -> fl
     return if_nominal if nominal else if_numeric
 
 
-@summing_subkernel
-def exact_distance(exact: Exact, query: int, row: int, n_columns: int) -> float:
-    """The squared distance over the first columns."""
-    ours, theirs, low, span, weights = (
-        exact.queries,
-        exact.train,
-        exact.low,
-        exact.span,
-        exact.weights,
-    )
-    i, j, total = ours.starts[query], theirs.starts[row], 0.0
-    if exact.is_dense:
-        row_a, row_b = ours.values[i:], theirs.values[j:]
+@summing_kernel
+def dense_distances(
+    queries: np.ndarray,
+    rows: np.ndarray,
+    pairs: np.ndarray,
+    scales: Scales,
+    n_columns: int,
+    distances: np.ndarray,
+) -> None:
+    """For each pair of a query and a row, the exact squared distance over the first columns."""
+    low, span, weights, nominal = scales
+    for pair in range(len(distances)):
+        a, b, total = queries[pairs[0, pair]], rows[pairs[1, pair]], 0.0
         for at in range(n_columns):
-            step = difference(row_a[at], row_b[at], low[at], span[at], exact.nominal[at])
-            total += (step * weights[at]) * (step * weights[at])
-        return total
-    while True:
-        left = ours.indices[i] if i < ours.starts[query + 1] else n_columns
-        right = theirs.indices[j] if j < theirs.starts[row + 1] else n_columns
-        at = left if left < right else right
-        if at >= n_columns:
-            return total
-        a = ours.values[i] if left == at else 0.0
-        b = theirs.values[j] if right == at else 0.0
-        step = difference(a, b, low[at], span[at], exact.nominal[at])
-        total += (step * weights[at]) * (step * weights[at])
-        i, j = np.uint32(i + (left == at)), np.uint32(j + (right == at))
+            step = weights[at] * difference(a[at], b[at], low[at], span[at], nominal[at])
+            total += step * step
+        distances[pair] = total
+
+
+@kernel
+def sparse_distances(
+    queries: Compressed,
+    rows: Compressed,
+    pairs: np.ndarray,
+    scales: Scales,
+    n_columns: int,
+    distances: np.ndarray,
+) -> None:
+    """The same for sparse rows, by merging their rising column indices."""
+    low, span, weights, nominal = scales
+    for pair in range(len(distances)):
+        query, row, total = pairs[0, pair], pairs[1, pair], 0.0
+        i, j = queries.starts[query], rows.starts[row]
+        while True:
+            left = queries.indices[i] if i < queries.starts[query + 1] else n_columns
+            right = rows.indices[j] if j < rows.starts[row + 1] else n_columns
+            at = left if left < right else right
+            if at >= n_columns:
+                break
+            a = queries.values[i] if left == at else 0.0
+            b = rows.values[j] if right == at else 0.0
+            step = weights[at] * difference(a, b, low[at], span[at], nominal[at])
+            total += step * step
+            i, j = np.uint32(i + (left == at)), np.uint32(j + (right == at))
+        distances[pair] = total
 
 
 @kernel

@@ -1,8 +1,8 @@
 """From rough distances to votes.
 
 Rough float32 distances settle all rows but those within rounding error of the k-th, and only those
-get an exact distance. The k-th least of the minima of a few groups of rows bounds the k-th distance
-closely, which leaves few candidates to look at.
+need an exact distance. One scan lists each query's few candidates, and these serve every smaller k
+too. The stages are kernels of their own, since one large kernel takes far longer to compile.
 """
 
 from typing import NamedTuple, Self
@@ -10,206 +10,210 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from featsift.numeric.kernel import kernel, subkernel
-from featsift.numeric.neighbours.distances import Exact, exact_distance
 from featsift.numeric.neighbours.lanes import (
     LANES,
     append_rows,
     at_most,
+    float_of,
+    key_of,
     kth_bound,
     lower,
-    padded,
 )
-from featsift.numeric.neighbours.voting import (
-    Answers,
-    Copies,
-    Steps,
-    Voting,
-    add_all,
-    add_votes,
-    left_out,
-)
+from featsift.numeric.neighbours.voting import Answers, Copies, LeftOut, Voting, add_all, add_votes
 
 TIE = 1e-12  # distances within this relative difference are equal
-FAR = 0x7F800000  # the bits of an infinite float32
-LARGEST = 3e38  # about the largest finite one
-CLOSE = 1 << 19  # floats whose bits differ by this much are within about 6%
+FAR = 0x7F800000  # the key of infinity
+CLOSE = 1 << 19  # floats whose keys differ by this much are within about 6%
+LARGEST = 3e38  # about the largest finite float32
 
 
 class Rough(NamedTuple):
-    """The parts of a² + b² - 2ab that the sums of a block of queries lack, and their precision.
+    """The squared norms in a² + b² - 2ab at one size, and the precision of that sum.
 
-    A rough distance d is off by at most errors[step, query] + rates[step]·d.
+    A rough distance d is off by at most errors[query] + rate·d.
     """
 
-    rows: np.ndarray  # (dense columns, rows)
-    queries: np.ndarray  # (dense columns, queries)
-    row_norms: np.ndarray  # (steps, rows), infinite for the padding
-    query_norms: np.ndarray  # (steps, queries)
+    row_norms: np.ndarray  # infinite for the padding
+    query_norms: np.ndarray
     errors: np.ndarray
-    rates: np.ndarray
-    n_nominal: int  # so many columns at the start differ by 0 or 1 only
+    rate: float
 
 
-class Scratch(NamedTuple):
-    """Room for one query. Each array of keys holds the bits of the floats before it."""
+class Candidates(NamedTuple):
+    """The rows that may vote for a block of queries. Query i has starts[i] up to starts[i + 1]."""
 
-    distances: np.ndarray
-    keys: np.ndarray
-    near: np.ndarray  # the candidates' distances
-    near_keys: np.ndarray
-    minima: np.ndarray
-    voters: np.ndarray
-    precise: np.ndarray
-    remembered: np.ndarray  # (queries, rows) of exact distances, NaN until known; or no queries
+    starts: np.ndarray
+    rows: np.ndarray
+    rough: np.ndarray  # the distances
+    exact: np.ndarray  # 0 unless it is needed; then NaN until it is known
 
     @classmethod
-    def of(cls, n_rows: int, n_remembered: int) -> Self:
-        length = padded(n_rows) + LANES
-        distances, near = np.empty((2, length), np.float32)
-        return cls(
-            distances=distances,
-            keys=distances.view(np.int32),
-            near=near,
-            near_keys=near.view(np.int32),
-            minima=np.empty(length, np.int32),
-            voters=np.empty(length, np.uint32),
-            precise=np.empty(length),
-            remembered=np.empty((n_remembered, n_rows)),
-        )
+    def room_for(cls, n_queries: int, n_rows: int) -> Self:
+        """All rows may tie. Memory that is never written to costs nothing."""
+        most = n_queries * n_rows
+        starts = np.zeros(n_queries + 1, np.uint32)
+        return cls(starts, np.empty(most, np.uint32), np.empty(most, np.float32), np.empty(most))
 
 
 @kernel
-def vote_filtered(
+def list_candidates(
     sums: np.ndarray,
     chosen: np.ndarray,
-    step: int,
-    first_pending: int,
-    end_pending: int,
+    set_of_query: np.ndarray,
+    is_searched: np.ndarray,
     rough: Rough,
-    exact: Exact,
-    steps: Steps,
+    k: int,
+    listed: np.ndarray,
+    left_out: LeftOut,
+    scratch: np.ndarray,
+    candidates: Candidates,
+) -> None:
+    """List the rows up to a little beyond the k-th, given the sums of -2ab.
+
+    The k-th least of the minima of a few groups of rows bounds the k-th distance closely. Of a set
+    of equal queries, only the first gets candidates.
+    """
+    row_norms, query_norms, errors, rate = rough
+    starts, rows, distances, exact = candidates
+    keys, minima = scratch[0], scratch[1]
+    n_rows, count = len(row_norms), 0
+    n_groups = (4 * k + LANES - 1) // LANES * LANES
+    n_groups = n_groups if n_groups < n_rows else n_rows
+    for at in range(len(chosen)):
+        query = chosen[at]
+        own_set = set_of_query[query]
+        if own_set < 0 or not is_searched[own_set]:
+            if own_set >= 0:
+                is_searched[own_set] = True
+            query_norm = query_norms[query]
+            for row in range(n_rows):
+                keys[row] = key_of(abs(sums[at, row] + row_norms[row] + query_norm))
+            for place in range(left_out.starts[query], left_out.ends[query]):
+                keys[left_out.rows[place]] = FAR
+
+            for group in range(n_groups):
+                minima[group] = FAR
+            group = 0
+            for first in range(0, n_rows, LANES):
+                lower(minima, group, keys, first)
+                group = group + LANES if group + LANES < n_groups else 0
+            bound = float_of(_kth_key(minima, n_groups, k, CLOSE))
+            farthest = bound + 3 * (errors[query] + rate * bound)
+            limit = key_of(farthest if farthest < LARGEST else LARGEST)
+
+            for first in range(0, n_rows, LANES):
+                word = at_most(keys, first, limit) & listed[first // LANES]
+                count = append_rows(word, first, rows, count)
+            for candidate in range(starts[at], np.uint32(count)):
+                distances[candidate], exact[candidate] = float_of(keys[rows[candidate]]), 0
+        starts[at + 1] = count
+
+
+@kernel
+def mark_doubts(
+    candidates: Candidates,
+    errors: np.ndarray,
+    rate: float,
+    k: int,
+    keys: np.ndarray,
+    bands: np.ndarray,
+) -> int:
+    """Find each query's band of rough distances that may truly be the k-th, as a row of `bands`.
+
+    If the band decides who votes, the candidates in it need their exact distances. Returns
+    for how many queries it does.
+    """
+    starts, _, distances, exact = candidates
+    n_doubts = 0
+    for at in range(len(bands)):
+        first, count = starts[at], np.int64(starts[at + 1] - starts[at])
+        bands[at, 0] = bands[at, 1] = LARGEST
+        if count <= k:
+            continue
+        for place in range(count):
+            keys[place] = key_of(distances[first + np.uint64(place)])
+        for place in range(count, count + LANES):
+            keys[place] = FAR
+        bound, kth_key = _kth_key(keys, count, k, 0), 0
+        for place in range(count):
+            kth_key = keys[place] if kth_key < keys[place] <= bound else kth_key
+
+        kth = float_of(kth_key)
+        slack = 3 * (errors[at] + rate * kth)
+        low, high, n_near = kth - slack, kth + slack, 0
+        bands[at, 0], bands[at, 1] = low, high
+        for candidate in range(first, starts[at + 1]):
+            n_near += distances[candidate] <= high
+        if n_near > k:
+            n_doubts += 1
+            for candidate in range(first, starts[at + 1]):
+                if low <= distances[candidate] <= high:
+                    exact[candidate] = np.nan
+    return n_doubts
+
+
+@kernel
+def vote_candidates(
+    candidates: Candidates,
+    bands: np.ndarray,
+    chosen: np.ndarray,
+    step: int,
+    k: int,
     voting: Voting,
     copies: Copies,
     answers: Answers,
-    scratch: Scratch,
+    voters: np.ndarray,
+    precise: np.ndarray,
     votes: np.ndarray,
 ) -> None:
-    """Vote at one step. The pending dense columns, too few for BLAS, first join the sums."""
-    row_norms, rate, k = rough.row_norms[step], rough.rates[step], steps.ks[step]
-    distances, voters, precise = scratch.distances, scratch.voters, scratch.precise
-    n_rows, listed = len(row_norms), copies.listed[step]
-    remembers = len(scratch.remembered) > 0
+    """Let the candidates below each band vote, and those in it that exact distances admit."""
+    starts, rows, distances, exact = candidates
     for at in range(len(chosen)):
-        query, products = chosen[at], sums[at]
-        for column in range(first_pending, end_pending):
-            weight, values = np.float32(-2) * rough.queries[column, query], rough.rows[column]
-            for row in range(len(values)):
-                products[row] += weight * values[row]
+        query, tally = chosen[at], votes[at]
         own_set = answers.set_of_query[step, query]
         if own_set >= 0 and answers.votes[own_set, -1]:
-            add_all(answers.votes[own_set], votes[at])
+            add_all(answers.votes[own_set], tally)
             continue
-
-        query_norm, error = rough.query_norms[step, query], rough.errors[step, query]
-        for row in range(n_rows):
-            distances[row] = abs(products[row] + row_norms[row] + query_norm)
-        for absent in left_out(voting, query):
-            scratch.keys[absent] = FAR
-
-        least, bound = _bounds(scratch, n_rows, k)
-        limit, count = _widened(scratch, bound, error, rate), 0
-        for first in range(0, n_rows, LANES):
-            word = at_most(scratch.keys, first, limit) & listed[first // LANES]
-            count = append_rows(word, first, voters, count)
+        count = 0
+        for candidate in range(starts[at], starts[at + 1]):
+            voters[count] = rows[candidate]
+            precise[count] = -1 if distances[candidate] < bands[at, 0] else exact[candidate]
+            count += distances[candidate] <= bands[at, 1]
         if count > k:
-            kth = _kth_rough(scratch, count, k, least, limit)
-            slack, n_near = 3 * (error + rate * kth), 0
-            for candidate in range(count):
-                voters[n_near] = voters[candidate]
-                n_near += scratch.near[candidate] <= kth + slack
-            count = n_near
-            if count > k:
-                # Whole numbers that rounding cannot tell apart are equal.
-                all_tie = steps.ends[step] <= rough.n_nominal and slack < 0.1
-                for candidate in range(count):
-                    voter = voters[candidate]
-                    if distances[voter] < kth - slack:
-                        precise[candidate] = -1  # surely nearer
-                    elif all_tie:
-                        precise[candidate] = 0
-                    elif remembers and scratch.remembered[at, voter] >= 0:
-                        precise[candidate] = scratch.remembered[at, voter]
-                    else:
-                        precise[candidate] = exact_distance(exact, query, voter, steps.ends[step])
-                        if remembers:
-                            scratch.remembered[at, voter] = precise[candidate]
-                count = _settle(precise[:count], k, voting.exactly_k, voters)
-        add_votes(voting, copies, step, query, voters[:count], votes[at])
+            count = _settle(precise, count, k, voting.exactly_k, voters)
+        add_votes(voting, copies, step, query, voters, count, tally)
         if own_set >= 0:
-            add_all(votes[at], answers.votes[own_set])
+            add_all(tally, answers.votes[own_set])
 
 
 @subkernel
-def _bounds(scratch: Scratch, n_rows: int, k: int) -> tuple[int, int]:
-    """The keys of the least distance, and of one that is a little above the k-th."""
-    minima, n_groups = scratch.minima, (4 * k + LANES - 1) // LANES * LANES
-    n_groups = n_groups if n_groups < n_rows else n_rows
-    for group in range(n_groups):
-        minima[group] = FAR
-    group = 0
-    for first in range(0, n_rows, LANES):
-        lower(minima, group, scratch.keys, first)
-        group = group + LANES if group + LANES < n_groups else 0
-    least, most = minima[0], minima[0]
-    for group in range(n_groups):
-        least = minima[group] if minima[group] < least else least
-        most = minima[group] if minima[group] > most else most
-    return least, kth_bound(minima, n_groups, k, least, most if most < FAR else FAR - 1, CLOSE)
+def _kth_key(keys: np.ndarray, length: int, k: int, excess: int) -> int:
+    """A finite key that admits the k least, and no others but those within `excess` of the k-th."""
+    least = most = keys[0]
+    for place in range(length):
+        least = keys[place] if keys[place] < least else least
+        most = keys[place] if keys[place] > most else most
+    return kth_bound(keys, length, k, least, most if most < FAR else FAR - 1, excess)
 
 
 @subkernel
-def _widened(scratch: Scratch, key: int, error: float, rate: float) -> int:
-    """The key of the farthest rough distance that may truly be as near as this one."""
-    scratch.near_keys[0] = key
-    distance = scratch.near[0] + 3 * (error + rate * scratch.near[0])
-    scratch.near[0] = distance if distance < LARGEST else LARGEST
-    return scratch.near_keys[0]
-
-
-@subkernel
-def _kth_rough(scratch: Scratch, count: int, k: int, least: int, most: int) -> float:
-    """Gather the candidates' distances in `near`, and return the k-th least."""
-    keys = scratch.near_keys
-    for candidate in range(count):
-        keys[candidate] = scratch.keys[scratch.voters[candidate]]
-    for padding in range(LANES):
-        keys[np.uint64(count + padding)] = FAR
-    bound, kth = kth_bound(keys, count, k, least, most, 0), 0
-    for candidate in range(count):
-        key = keys[candidate] if keys[candidate] <= bound else 0
-        kth = key if key > kth else kth
-    keys[count] = kth
-    return scratch.near[count]
-
-
-@subkernel
-def _settle(distances: np.ndarray, k: int, exactly_k: bool, voters: np.ndarray) -> int:
+def _settle(distances: np.ndarray, length: int, k: int, exactly_k: bool, voters: np.ndarray) -> int:
     """Keep the voters that exact distances admit, and return their number."""
     kth, n_within = -np.inf, 0
     while n_within < k:  # few distinct distances are in doubt, so step from one to the next
         following = np.inf
-        for distance in distances:
-            following = distance if kth < distance < following else following
+        for at in range(length):
+            following = distances[at] if kth < distances[at] < following else following
         kth, n_within = following, 0
-        for distance in distances:
-            n_within += not distance > kth
+        for at in range(length):
+            n_within += not distances[at] > kth
 
     low, high = kth * (1 - TIE), kth * (1 + TIE)
-    places_for_ties = k if exactly_k else 2 * len(distances)
-    for distance in distances:
-        places_for_ties -= distance < low
+    places_for_ties = k if exactly_k else 2 * length
+    for at in range(length):
+        places_for_ties -= distances[at] < low
     count = 0
-    for at in range(len(distances)):
+    for at in range(length):
         tied = low <= distances[at] <= high
         if distances[at] < low or (tied and places_for_ties > 0):
             voters[count] = voters[at]

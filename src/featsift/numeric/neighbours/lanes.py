@@ -77,6 +77,26 @@ def lower(_: Any, minima: Any, place: Any, values: Any, first: Any) -> Any:
 
 
 @intrinsic
+def key_of(_: Any, number: Any) -> Any:
+    """The bits of a float32. If floats are not negative, their keys order as they do."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], ir.IntType(32))
+
+    return types.int32(types.float32), emit
+
+
+@intrinsic
+def float_of(_: Any, key: Any) -> Any:
+    """The float32 that has this key."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.bitcast(arguments[0], ir.FloatType())
+
+    return types.float32(types.int32), emit
+
+
+@intrinsic
 def count_bits(_: Any, word: Any) -> Any:
     """The number of ones."""
     return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])

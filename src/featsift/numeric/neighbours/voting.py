@@ -27,29 +27,41 @@ class Steps(NamedTuple):
     ks: np.ndarray
 
 
+class LeftOut(NamedTuple):
+    """The training rows that must not vote: for query i, those from starts[i] up to ends[i]."""
+
+    rows: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+    @classmethod
+    def of(cls, n_queries: int, groups: np.ndarray | None) -> Self:
+        if groups is None:
+            return cls(*np.zeros((3, n_queries), np.uint32))
+        sizes = np.bincount(groups)
+        rows, ends = np.argsort(groups, kind="stable"), sizes.cumsum()[groups]
+        return cls(*np.array([rows, ends - sizes[groups], ends], np.uint32))
+
+
 class Voting(NamedTuple):
     """The training rows' labels, and the rules."""
 
     labels: Compressed
     n_labels: int
     exactly_k: bool  # among tied rows the earlier wins; else all of them vote
-    groups: Compressed  # the training rows of each group
-    group_of_query: np.ndarray  # whose rows are left out of its search
+    left_out: LeftOut
     most_left_out: int
 
     @classmethod
     def of(cls, Y: np.ndarray, exactly_k: bool, n_queries: int, groups: np.ndarray | None) -> Self:
         """With `groups`, numbered from 0, the queries are the training rows."""
-        of_row = np.empty(0, int) if groups is None else groups
-        sizes, members = np.bincount(of_row, minlength=1), np.argsort(of_row, kind="stable")
-        group_of_query = np.zeros(n_queries) if groups is None else groups
+        left_out = LeftOut.of(n_queries, groups)
         return cls(
             labels=Compressed.pattern_of(Y),
             n_labels=Y.shape[1],
             exactly_k=exactly_k,
-            groups=Compressed.pattern(np.append(0, sizes.cumsum()), members),
-            group_of_query=group_of_query.astype(np.uint32),
-            most_left_out=int(sizes.max()),
+            left_out=left_out,
+            most_left_out=int((left_out.ends - left_out.starts).max()),
         )
 
     def summed(self, set_of_row: np.ndarray, n_sets: int) -> np.ndarray:
@@ -130,13 +142,6 @@ def add_all(source: np.ndarray, votes: np.ndarray) -> None:
 
 
 @subkernel
-def left_out(voting: Voting, query: int) -> np.ndarray:
-    """The training rows that must not vote for the query."""
-    group = voting.group_of_query[query]
-    return voting.groups.indices[voting.groups.starts[group] : voting.groups.starts[group + 1]]
-
-
-@subkernel
 def add_row(labels: Compressed, row: int, sign: int, votes: np.ndarray) -> None:
     """Add or take away one row's labels. The last cell counts the rows."""
     for cell in range(labels.starts[row], labels.starts[row + 1]):
@@ -146,20 +151,30 @@ def add_row(labels: Compressed, row: int, sign: int, votes: np.ndarray) -> None:
 
 @subkernel
 def add_votes(
-    voting: Voting, copies: Copies, step: int, query: int, voters: np.ndarray, votes: np.ndarray
+    voting: Voting,
+    copies: Copies,
+    step: int,
+    query: int,
+    voters: np.ndarray,
+    n_voters: int,
+    votes: np.ndarray,
 ) -> None:
     """Add the voters' labels, and those of their copies."""
-    for row in voters:
+    labels, left_out = voting.labels, voting.left_out
+    for at in range(n_voters):
+        row = voters[at]
         own_set = copies.set_of_row[step, row]
         if own_set < 0:
-            add_row(voting.labels, row, 1, votes)
+            add_row(labels, row, 1, votes)
         elif copies.last_query[own_set] != query:
             copies.last_query[own_set] = query
-            add_all(copies.votes[own_set], votes)
-    for row in left_out(voting, query):
+            for label in range(len(votes)):
+                votes[label] += copies.votes[own_set, label]
+    for place in range(left_out.starts[query], left_out.ends[query]):
+        row = left_out.rows[place]
         own_set = copies.set_of_row[step, row]
         if own_set >= 0 and copies.last_query[own_set] == query:
-            add_row(voting.labels, row, -1, votes)
+            add_row(labels, row, -1, votes)
 
 
 @kernel
