@@ -133,7 +133,7 @@ def _less(values: Matrix, columns: np.ndarray, common: np.ndarray) -> sparse.csc
     """Return some columns less their common values, which leaves a sparse matrix."""
     if isinstance(values, np.ndarray):
         return sparse.csc_array(compact(values.take(columns, axis=1) - common))
-    chosen = values[:, columns].tocsc()
+    chosen = values.tocsc()[:, columns]
     moved = np.flatnonzero(common)
     if not len(moved):
         return chosen

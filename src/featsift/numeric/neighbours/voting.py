@@ -201,6 +201,7 @@ def _find_sets(
 ) -> int:
     """Number the sets of over `n_listed` copies, list only that many of each, and count the sets.
 
+    A row's hash is the sum of its cells' scattered bits, so it grows from one step to the next.
     `table` is a hash table of each set's first row, and a power of two long.
     """
     n_hashed, first_copy, n_copies = counters[0], counters[1], counters[2]
@@ -209,17 +210,20 @@ def _find_sets(
         for slot in range(len(table)):
             table[slot] = -1
         for row in range(len(hashes)):
-            for cell in range(rows.starts[row] + n_hashed[row], rows.starts[row + 1]):
-                column = rows.indices[cell] if len(rows.indices) else n_hashed[row]
+            own_hash, n_cells = hashes[row], n_hashed[row]
+            for cell in range(rows.starts[row] + n_cells, rows.starts[row + 1]):
+                column = rows.indices[cell] if len(rows.indices) else n_cells
                 if column >= ends[step]:
                     break
-                mixed = (hashes[row] + np.uint64(column + 1)) * GOLDEN ^ rows.values[cell]
+                mixed = rows.values[cell] + np.uint64(column + 1) * GOLDEN
                 mixed = (mixed ^ mixed >> HALF_WORD) * MIX
-                hashes[row] = mixed ^ mixed >> HALF_WORD
-                n_hashed[row] += 1
+                mixed = (mixed ^ mixed >> HALF_WORD) * MIX
+                own_hash += mixed ^ mixed >> HALF_WORD
+                n_cells += 1
+            hashes[row], n_hashed[row] = own_hash, n_cells
 
-            slot = hashes[row] & last_slot
-            while table[slot] >= 0 and hashes[table[slot]] != hashes[row]:
+            slot = own_hash & last_slot
+            while table[slot] >= 0 and hashes[table[slot]] != own_hash:
                 slot = (slot + 1) & last_slot
             if table[slot] < 0:
                 table[slot], n_copies[row] = row, 0

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-from featsift.core.features import Features, Matrix
+from featsift.core.features import Features
 from featsift.core.progress import progress
 from featsift.numeric.compressed import Compressed
 from featsift.numeric.kernel import kernel, subkernel
@@ -62,11 +62,11 @@ def information_gain(features: Features, Y: np.ndarray) -> np.ndarray:
     step = max(1, 4 * CELLS_AT_ONCE // n_rows)
     blocks = [slice(first, first + step) for first in range(0, n_labels, step)]
     labels = [Compressed.pattern_of(Y[:, block]) for block in blocks]
-    gains = np.empty((features.shape[1], n_labels))
-    for part, columns in _sorted_columns(features.values):
+    gains = np.zeros((features.shape[1], n_labels))
+    for part, columns in _sorted_columns(features):
         nominal = features.nominal[part]
         for block, of_block in zip(blocks, labels, strict=True):
-            found = np.zeros_like(gains[part, block])
+            found = np.zeros(gains[part, block].shape)
             totals = np.bincount(of_block.indices, minlength=len(found.T))
             scratch = Scratch.of(columns, len(totals))
             _gains(columns, nominal, of_block, totals, n_log_n, scratch, found)
@@ -74,15 +74,16 @@ def information_gain(features: Features, Y: np.ndarray) -> np.ndarray:
     return gains
 
 
-def _sorted_columns(values: Matrix) -> Iterator[tuple[slice, Compressed]]:
-    """Yield blocks of columns, the cells of each by rising value, with NaN last."""
-    n_rows, n_columns = values.shape
+def _sorted_columns(features: Features) -> Iterator[tuple[np.ndarray | slice, Compressed]]:
+    """Yield blocks of the columns that may gain, each column's cells by rising value, NaN last."""
+    values, (n_rows, n_columns) = features.values, features.shape
     if isinstance(values, np.ndarray):
-        step = max(1, CELLS_AT_ONCE // n_rows)
-        for first in progress(range(0, n_columns, step), "Information gain", unit="block"):
-            block = np.ascontiguousarray(values[:, first : first + step].T)
+        varying, step = np.flatnonzero(~features.constant), max(1, CELLS_AT_ONCE // n_rows)
+        for first in progress(range(0, len(varying), step), "Information gain", unit="block"):
+            part = varying[first : first + step]
+            block = np.ascontiguousarray(values.T[part])
             order = Compressed.pattern(np.arange(len(block) + 1) * n_rows, block.argsort().ravel())
-            yield slice(first, first + step), order._replace(values=np.sort(block).ravel())
+            yield part, order._replace(values=np.sort(block).ravel())
         return
     starts, rows, cells = Compressed.of(sparse.csc_array(values))
     if (cells != cells[:1]).any():  # 0/1 data needs no sorting
