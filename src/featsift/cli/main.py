@@ -71,8 +71,6 @@ def select(
     from featsift.study.resources import ONE_BLAS_THREAD
 
     os.environ.update(ONE_BLAS_THREAD)
-    gc.set_threshold(100_000)  # each full collection walks all that numba and SciPy have loaded
-    atexit.register(gc.freeze)
     from featsift.cli.select import select_columns
 
     options = {name: value for name, value in context.params.items() if value not in (None, ())}
@@ -119,6 +117,8 @@ def pack(
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # each full collection walks all that the libraries have loaded
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a narrow encoding must not lose the answer
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

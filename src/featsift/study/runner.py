@@ -1,5 +1,6 @@
 """What a rule's `run` does: hand the job's step to the workers, and put its outputs in place."""
 
+import math
 import os
 import shutil
 import signal
@@ -102,7 +103,9 @@ class Runner:
                     if not Path(path).suffix:
                         arguments[name].mkdir()
                 calls = [_call_for(job, arguments, keywords, log) for keywords in each]
-                self._call(calls, worker_mb(job, inputs))
+                # Handing over a call costs about as much as a small fold. Users' folds may be long.
+                n_batches = len(calls) if job.is_foreign else self.limits.workers
+                self._call(_batches(calls, n_batches), worker_mb(job, inputs))
                 _require_unchanged(job)
         except _Failed as failed:
             return failed.failure
@@ -112,8 +115,8 @@ class Runner:
             remove_superseded(path)
         return None
 
-    def _call(self, calls: list[Call], megabytes: int) -> None:
-        futures = [self._workers().submit(call, megabytes) for call in calls]
+    def _call(self, batches: list[list[Call]], megabytes: int) -> None:
+        futures = [self._workers().submit(calls, megabytes) for calls in batches]
         for future in futures:
             if failure := future.result():
                 wait([other for other in futures if not other.cancel()])
@@ -150,6 +153,11 @@ def _call_for(job: Job, arguments: dict[str, Any], keywords: dict[str, int], log
         name,
         f"{job.dataset}: " if job.dataset else "",
     )
+
+
+def _batches(calls: list[Call], most: int) -> list[list[Call]]:
+    length = math.ceil(len(calls) / most)
+    return [calls[first : first + length] for first in range(0, len(calls), length)]
 
 
 def _require_unchanged(job: Job) -> None:

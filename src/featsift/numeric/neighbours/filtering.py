@@ -50,7 +50,7 @@ class Candidates(NamedTuple):
     @classmethod
     def room_for(cls, n_queries: int, n_rows: int) -> Self:
         """All rows may tie. Memory that is never written to costs nothing."""
-        most = n_queries * n_rows
+        most = n_queries * n_rows + 1
         starts = np.zeros(n_queries + 1, np.uint32)
         return cls(starts, np.empty(most, np.uint32), np.empty(most, np.float32), np.empty(most))
 
@@ -126,12 +126,12 @@ def mark_doubts(
     starts, _, distances, exact = candidates
     n_doubts = 0
     for at in range(len(bands)):
-        first, count = starts[at], np.int64(starts[at + 1] - starts[at])
+        first, count = starts[at], int(starts[at + 1] - starts[at])
         bands[at, 0] = bands[at, 1] = LARGEST
         if count <= k:
             continue
         for place in range(count):
-            keys[place] = key_of(distances[first + np.uint64(place)])
+            keys[place] = key_of(distances[first + place])
         for place in range(count, count + LANES):
             keys[place] = FAR
         bound, kth_key = _kth_key(keys, count, k, 0), 0

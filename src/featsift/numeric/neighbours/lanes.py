@@ -40,12 +40,18 @@ def kth_bound(keys: np.ndarray, length: int, k: int, low: int, high: int, excess
 
 @subkernel
 def append_rows(word: int, first: int, rows: np.ndarray, count: int) -> int:
-    """Append first + i for each bit i of the word, and return the new count."""
-    while word:
+    """Append first + i for each bit i of the word, and return the new count.
+
+    Most words have one bit or none. Writing one row in any case spares a branch that the processor
+    cannot foresee, so `rows` needs a place to spare.
+    """
+    end = count + count_bits(word)
+    while True:
         rows[np.uint64(count)] = first + lowest_bit(word)
         word &= word - 1
         count += 1
-    return count
+        if not word:
+            return end
 
 
 @intrinsic
@@ -104,9 +110,9 @@ def count_bits(_: Any, word: Any) -> Any:
 
 @intrinsic
 def lowest_bit(_: Any, word: Any) -> Any:
-    """The position of the lowest one."""
-    never_zero = ir.IntType(1)(1)
-    return word(word), lambda context, builder, signature, words: builder.cttz(words[0], never_zero)
+    """The position of the lowest one, or 64 if there is none."""
+    nonzero = ir.IntType(1)(0)  # a promise that is not made
+    return word(word), lambda context, builder, signature, words: builder.cttz(words[0], nonzero)
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, offset: Any) -> Any:

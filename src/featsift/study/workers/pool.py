@@ -1,4 +1,4 @@
-"""Warm worker processes. Each is an executor of its own, so that a crash fails only its call."""
+"""Warm worker processes. Each is an executor of its own, so that a crash fails only its job."""
 
 import os
 import re
@@ -27,7 +27,7 @@ AT_START = {"PYTHONSAFEPATH": "1", "PYTHONWARNINGS": "ignore:resource_tracker"}
 
 
 class Pool:
-    """Runs calls in the order given, as many at once as there are workers and memory for."""
+    """Runs batches of calls in the order given, as many at once as there are workers and memory for."""
 
     def __init__(self, n_workers: int, memory_mb: int) -> None:
         warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
@@ -40,8 +40,9 @@ class Pool:
         for number in reversed(range(n_workers)):
             self._idle.put(self._start_worker() if number < STARTED_AHEAD else None)
 
-    def submit(self, call: Call, memory_mb: int) -> Future[Failure | None]:
-        return self._threads.submit(self._run, call, min(memory_mb, self._memory_mb))
+    def submit(self, calls: list[Call], memory_mb: int) -> Future[Failure | None]:
+        """Have one worker make the calls in turn, up to the first that fails."""
+        return self._threads.submit(self._run, calls, min(memory_mb, self._memory_mb))
 
     def kill(self) -> None:
         """End the workers now, with all that they have started."""
@@ -49,11 +50,11 @@ class Pool:
         for executor in self._started:
             executor.shutdown(kill_workers=True)
 
-    def _run(self, call: Call, memory_mb: int) -> Failure | None:
+    def _run(self, calls: list[Call], memory_mb: int) -> Failure | None:
         with self._claiming(memory_mb):
             executor = self._idle.get() or self._start_worker()
             try:
-                return executor.submit(worker.run, call).result()
+                return executor.submit(worker.run, calls).result()
             except BrokenProcessPool as error:
                 executor = None
                 ending = re.search(r"\{(\w+\(-?\d+\))", str(error))

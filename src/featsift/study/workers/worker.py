@@ -59,7 +59,14 @@ def start(run_pid: int) -> None:
     gc.enable()
 
 
-def run(call: Call) -> Failure | None:
+def run(calls: list[Call]) -> Failure | None:
+    for call in calls:
+        if failure := _run_one(call):
+            return failure
+    return None
+
+
+def _run_one(call: Call) -> Failure | None:
     _terminal.setFormatter(
         logging.Formatter("%(title)s%(message)s", defaults={"title": call.title})
     )
