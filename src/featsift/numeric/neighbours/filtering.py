@@ -51,7 +51,7 @@ class Candidates(NamedTuple):
     def room_for(cls, n_queries: int, n_rows: int) -> Self:
         """All rows may tie. Memory that is never written to costs nothing."""
         most = n_queries * n_rows + 1
-        starts = np.zeros(n_queries + 1, np.uint32)
+        starts = np.zeros(n_queries + 1, np.int64)
         return cls(starts, np.empty(most, np.uint32), np.empty(most, np.float32), np.empty(most))
 
 
@@ -104,7 +104,7 @@ def list_candidates(
             for first in range(0, n_rows, LANES):
                 word = at_most(keys, first, limit) & listed[first // LANES]
                 count = append_rows(word, first, rows, count)
-            for candidate in range(starts[at], np.uint32(count)):
+            for candidate in range(starts[at], count):
                 distances[candidate], exact[candidate] = float_of(keys[rows[candidate]]), 0
         starts[at + 1] = count
 
@@ -126,7 +126,7 @@ def mark_doubts(
     starts, _, distances, exact = candidates
     n_doubts = 0
     for at in range(len(bands)):
-        first, count = starts[at], int(starts[at + 1] - starts[at])
+        first, count = starts[at], starts[at + 1] - starts[at]
         bands[at, 0] = bands[at, 1] = LARGEST
         if count <= k:
             continue

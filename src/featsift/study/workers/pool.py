@@ -27,7 +27,7 @@ AT_START = {"PYTHONSAFEPATH": "1", "PYTHONWARNINGS": "ignore:resource_tracker"}
 
 
 class Pool:
-    """Runs batches of calls in the order given, as many at once as there are workers and memory for."""
+    """Runs batches of calls in order, as many at once as there are workers and memory for."""
 
     def __init__(self, n_workers: int, memory_mb: int) -> None:
         warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
