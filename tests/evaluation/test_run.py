@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from sklearn import metrics
@@ -9,9 +11,11 @@ import featsift as fs
 from featsift.core.dataset import Dataset
 from featsift.core.prepared import Prepared
 from featsift.evaluation.fold import Fold, Ranked
+from featsift.evaluation.pooling import folds_for_pooling, pooled_scores
 from featsift.evaluation.protocol import Method, Scheme, Sizes, Tuning
-from featsift.evaluation.run import run_split
-from featsift.evaluation.splits import make_splits
+from featsift.evaluation.registry import LEARNERS, TRIVIAL
+from featsift.evaluation.run import run_split, without_selection
+from featsift.evaluation.splits import Split, make_splits
 
 LINEAR = Method("sklearn.linear_model.LinearRegression", name="linear")
 seen = []
@@ -46,6 +50,23 @@ def prices(n_rows, **scheme):
 def values(fold, measures):
     result = run_split(fold, Ranked(np.arange(3), 3), [LINEAR], Sizes(), measures)
     return [score.value for score in result.scores]
+
+
+@pytest.mark.parametrize("ill", [np.arange(100) < 50, np.isin(np.arange(100), [0, 10, 20, 30])])
+def test_noise_scores_chance_where_folds_of_one_class_are_pooled(ill):
+    splits = [Split.testing(np.arange(100) // 10 == patient) for patient in range(10)]
+
+    def pooled_area(learner, seed):
+        X = np.random.default_rng(seed).normal(size=(100, 3))
+        data = Prepared.of(Dataset(X, ill.view(np.uint8)[:, None], [], [], "binary"))
+        scored = partial(run_split, learners=[learner], measures=["roc_auc"], keep_predictions=True)
+        folds = folds_for_pooling(Fold(data, splits))
+        results = [scored(fold, without_selection(fold, learner)) for fold in folds]
+        return pooled_scores(results)[0][0].value
+
+    assert pooled_area(TRIVIAL["General_B"], 0) == 0.5
+    areas = [pooled_area(LEARNERS["logistic"], seed) for seed in range(12)]
+    assert np.mean(areas) == pytest.approx(0.5, abs=0.1)
 
 
 def test_errors_are_in_the_targets_units_unless_they_are_called_scaled():

@@ -161,6 +161,28 @@ def test_ml_knn_without_scaling_and_with_groups(group_size):
     np.testing.assert_allclose(model.predict_proba(X + 0.3), expected)
 
 
+def test_ml_knn_with_times_counts_the_votes_of_earlier_rows_only():
+    random = np.random.default_rng(0)
+    times = np.arange(180) // 3
+    X = random.normal(size=(60, 2))[times] + 1e-3 * random.normal(size=(180, 2))
+    Y = (random.random((60, 2)) < 0.4).astype(int)[times]
+    queries = random.normal(size=(20, 2))
+
+    def votes(rows, among):
+        return Y[among][cdist(rows, X[among]).argsort(axis=1)[:, :5]].sum(axis=1)
+
+    periods = inner_folds(180, 5, times=times)
+    counted = np.vstack([votes(X[later], earlier) for earlier, later in periods])
+    truth = np.vstack([Y[later] for _, later in periods])
+    asked, joint = votes(queries, slice(None)), []
+    for value in 0, 1:
+        seen = ((counted == asked[:, None]) & (truth == value)).sum(axis=1)
+        prior = (1 + (value == Y).sum(axis=0)) / (2 + 180)
+        joint.append(prior * (1 + seen) / (6 + (truth == value).sum(axis=0)))
+    model = fs.MLkNN(5, scale=False).fit(X, Y, times=times)
+    np.testing.assert_allclose(model.predict_proba(queries), joint[1] / sum(joint))
+
+
 def test_a_group_that_leaves_too_few_neighbours_is_named():
     with pytest.raises(fs.InputError, match="outside a group of 9"):
         fs.MLkNN(5).fit(LINE, LINE > 5, groups=np.arange(12) < 9)

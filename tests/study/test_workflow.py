@@ -6,11 +6,14 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+from sklearn.model_selection import cross_val_predict
 from workspace import SCORES, tagged_table
 
 import featsift as fs
+from featsift.evaluation.pooling import folds_for_pooling
+from featsift.evaluation.protocol import Seeds
 from featsift.report.results import Results
+from featsift.study.stored import load_fold
 
 NOISY = """
 import os
@@ -180,7 +183,7 @@ rule count:
 def test_classes_are_pooled_where_each_fold_tests_one_patient(work):
     table = tagged_table().iloc[:, :6].assign(patient=np.arange(60) // 10)
     table["ill"] = (table.patient < 2).astype(int)
-    table["a"] += 3 * table.ill
+    table["a"] += table.ill
     table.to_csv(work / "own.csv", index=False)
     own = {
         "name": "own",
@@ -195,11 +198,17 @@ def test_classes_are_pooled_where_each_fold_tests_one_patient(work):
         datasets=[own], learners=[learner], split={"folds": 6}, sizes=[100], baselines=[]
     )
     work.run()
-    by_patient = {"groups": table.patient, "cv": LeaveOneGroupOut(), "method": "predict_proba"}
-    model = LogisticRegression(**weights)
-    chances = cross_val_predict(model, table.iloc[:, :6], table.ill, **by_patient)[:, 1]
+    (stored,) = work.folder.glob("results/data/*/splits/*")
+    folds = folds_for_pooling(load_fold(stored.parents[1], stored, 0, Seeds(0, "own")))
+    rows = [(np.flatnonzero(fold.split.train), np.flatnonzero(fold.split.test)) for fold in folds]
+    for train, test in rows:
+        assert np.bincount(table.ill[train]).tolist() == [30, 10]
+        assert set(table.patient[train]).isdisjoint(table.patient[test])
+    model, X = LogisticRegression(**weights), table.iloc[:, :6]
+    chances = cross_val_predict(model, X, table.ill, cv=rows, method="predict_proba")[:, 1]
     areas = work.scores().query("measure == 'roc_auc'").value
     assert areas.tolist() == pytest.approx([roc_auc_score(table.ill, chances)] * 6)
+    assert areas.max() < 1
 
 
 def test_a_mistake_in_the_config_stops_the_run_before_any_job(work):

@@ -10,7 +10,7 @@ import pandas as pd
 from featsift.core.errors import InputError
 from featsift.evaluation.fold import Fold, Ranked, cpu_seconds
 from featsift.evaluation.measures import MEASURES, suitable_measures
-from featsift.evaluation.predictions import PredictedLabels, Predictions
+from featsift.evaluation.predictions import Predictions
 from featsift.evaluation.protocol import Method, Sizes, Tuning
 from featsift.numeric.ranking import best_of, count_of_percent
 
@@ -70,36 +70,6 @@ def run_split(
             for name, value in zip(measures, values[count], strict=True)
         ]
     return SplitResult(ranking, scores, kept)
-
-
-def needs_pooling(fold: Fold) -> bool:
-    """Whether most folds test one class only, and so cannot define a measure such as ROC AUC."""
-    if not fold.data.task.has_classes:
-        return False
-    classes = fold.data.task.y_of(fold.data.Y)
-    n_with_one_class = sum(np.ptp(classes[split.test]) == 0 for split in fold.splits)
-    return n_with_one_class > len(fold.splits) / 2
-
-
-def pooled_scores(results: Sequence[SplitResult]) -> list[list[Score]]:
-    """Give each fold's pooled measures of classes their value on all folds' predictions together.
-
-    The results are of one learner, with their predictions kept.
-    """
-    by_size = zip(*(result.predictions.values() for result in results), strict=True)
-    together = [PredictedLabels.pooled(folds) for folds in by_size]
-    scores = []
-    for result in results:
-        of_size = dict(zip((size for _, size in result.predictions), together, strict=True))
-        scores.append(
-            [_pooled(score, of_size[max(1, score.n_features)]) for score in result.scores]
-        )
-    return scores
-
-
-def _pooled(score: Score, predictions: PredictedLabels) -> Score:
-    measure = MEASURES[score.measure]
-    return score._replace(value=float(measure.function(predictions))) if measure.pooled else score
 
 
 def without_selection(fold: Fold, learner: Method) -> Ranked:

@@ -72,10 +72,6 @@ class LabelLearner(ClassifierMixin, TableEstimator):
         """Return each label's confidence, of shape (n_rows, n_labels). Classes sum to 1."""
         return np.asarray(self._on_all_features(X, True).confidence)
 
-    def _most_left_out(self) -> int:
-        """How many rows leave-one-out sets aside at once: the row itself, or its whole group."""
-        return 1 if self._groups is None else int(np.bincount(self._groups).max())
-
     def _on_all_features(self, X: Any, confidences: bool) -> PredictedRows:
         queries = self._encode(X)
         n_features = queries.shape[1]

@@ -8,8 +8,9 @@ from sklearn.utils import check_random_state
 
 from featsift.core.encoding import Nominal
 from featsift.core.errors import require_choice, require_count
-from featsift.core.features import Features, Matrix, compact
-from featsift.learners.base import LabelLearner, PredictedRows
+from featsift.core.features import Matrix
+from featsift.learners.base import PredictedRows
+from featsift.learners.neighbours import NeighbourLearner
 from featsift.numeric.kernel import kernel
 from featsift.numeric.label_counts import count_labels
 from featsift.numeric.neighbours.search import neighbour_votes, require_rows
@@ -17,10 +18,9 @@ from featsift.numeric.ranking import best_of
 
 K_GRID = (*range(1, 29, 2), *range(29, 100, 10))
 MOST_ROWS_TO_TUNE_ON = 20_000
-N_PERIODS = 5  # on which k is tuned, if the rows have times
 
 
-class BRkNN(LabelLearner):
+class BRkNN(NeighbourLearner):
     """Let the nearest training rows vote on each label. All rows tied with the k-th vote too.
 
     Parameters
@@ -83,38 +83,15 @@ class BRkNN(LabelLearner):
 
     def _best_k(self) -> int:
         n_rows, n_features = self._features.shape
-        order = np.arange(n_features)
         sample = np.linspace(0, n_rows - 1, min(n_rows, MOST_ROWS_TO_TUNE_ON)).round().astype(int)
-        if self._times is None:
-            grid = _grid_for(n_rows - self._most_left_out())
-            steps = [(n_features, k) for k in grid]
-            blocks = neighbour_votes(
-                self._features, self._labels, None, order, steps, groups=self._groups, chosen=sample
-            )
-            return grid[best_of(self._summed_f(blocks, n_rows - 1) / len(sample))]
-
-        folds, values = self._inner_folds(n_rows, N_PERIODS), self._features.values
-        grid = _grid_for(folds[0].training.sum())
+        fewest_voters = self._fewest_voters()
+        grid = [k for k in K_GRID if k <= fewest_voters] or [1]
         steps, summed_f = [(n_features, k) for k in grid], np.zeros(len(grid))
-        for fold in folds:
-            rows, chosen = np.flatnonzero(fold.training), sample[fold.validation[sample]]
-            earlier = Features.of(compact(values[rows]), self._features.nominal, detect=False)
-            blocks = neighbour_votes(
-                earlier, self._labels[rows], values, order, steps, chosen=chosen
-            )
-            summed_f += self._summed_f(blocks, len(rows))
+        for rows, by_k, n_voters in self._held_out_votes(sample, np.arange(n_features), steps):
+            truth = self._labels[rows]
+            for at, votes in enumerate(by_k):
+                summed_f[at] += count_labels(truth, self._decide(votes, n_voters)).by_row.f.sum()
         return grid[best_of(summed_f / len(sample))]
-
-    def _summed_f(self, blocks: Iterator[tuple[np.ndarray, np.ndarray]], n_rows: int) -> np.ndarray:
-        """For each k, the F-measure summed over the training rows that the blocks predict."""
-        by_block = [
-            [
-                count_labels(self._labels[rows], self._decide(of_k, n_rows)).by_row.f.sum()
-                for of_k in votes
-            ]
-            for rows, votes in blocks
-        ]
-        return np.sum(by_block, axis=0)
 
     def _predict_blocks(
         self, queries: Matrix, order: np.ndarray, sizes: Sequence[int], confidences: bool
@@ -139,10 +116,6 @@ class BRkNN(LabelLearner):
         predicted = np.empty((len(votes), len(self._priority)), np.uint8)
         _mark_most_voted(votes, counts, self._priority, predicted)
         return predicted
-
-
-def _grid_for(n_voters: int) -> list[int]:
-    return [k for k in K_GRID if k <= n_voters] or [1]
 
 
 def most_frequent_first(Y: np.ndarray) -> np.ndarray:

@@ -8,17 +8,18 @@ import numpy as np
 from featsift.core.encoding import Nominal
 from featsift.core.errors import InputError, require_choice, require_count
 from featsift.core.features import Matrix
-from featsift.learners.base import LabelLearner, PredictedRows
+from featsift.learners.base import PredictedRows
+from featsift.learners.neighbours import NeighbourLearner
 from featsift.numeric.kernel import kernel
 from featsift.numeric.neighbours.search import neighbour_votes, require_rows
 
 
-class MLkNN(LabelLearner):
+class MLkNN(NeighbourLearner):
     """Apply Bayes' rule to the number of a row's k neighbours that have each label.
 
     Exactly k rows are neighbours; among tied rows the earlier wins. The likelihoods are counted on
     the first prediction, by a search for every training row. That leaves out the row itself or, if
-    `fit` has groups, its whole group.
+    `fit` has groups, its whole group. If it has times, only earlier rows vote.
 
     Parameters
     ----------
@@ -69,12 +70,15 @@ class MLkNN(LabelLearner):
     def _predict_blocks(
         self, queries: Matrix, order: np.ndarray, sizes: Sequence[int], confidences: bool
     ) -> Iterator[PredictedRows]:
-        key = order.tobytes(), tuple(sizes)
+        key, steps = (order.tobytes(), tuple(sizes)), [(size, self.n_neighbors) for size in sizes]
         if key not in self._posteriors:
-            self._posteriors[key] = self._learn_posteriors(order, sizes)
+            self._posteriors[key] = self._learn_posteriors(order, steps)
         labels = np.arange(self._labels.shape[1])
         first_of_label = labels * (self.n_neighbors + 1)
-        for rows, by_size in self._search(queries, order, sizes):
+        blocks = neighbour_votes(
+            self._features, self._labels, queries, order, steps, exactly_k=True, scale=self.scale
+        )
+        for rows, by_size in blocks:
             for subset, votes in enumerate(by_size):
                 posterior = self._posteriors[key][subset].take(first_of_label + votes[:, :-1])
                 if self._one_class:
@@ -84,30 +88,20 @@ class MLkNN(LabelLearner):
                 confidence = posterior if confidences else None
                 yield PredictedRows(subset, rows, predicted.view(np.uint8), confidence)
 
-    def _search(
-        self, queries: Matrix | None, order: np.ndarray, sizes: Sequence[int]
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        steps = [(size, self.n_neighbors) for size in sizes]
-        return neighbour_votes(
-            self._features,
-            self._labels,
-            queries,
-            order,
-            steps,
-            exactly_k=True,
-            scale=self.scale,
-            groups=self._groups,
-        )
-
-    def _learn_posteriors(self, order: np.ndarray, sizes: Sequence[int]) -> np.ndarray:
+    def _learn_posteriors(self, order: np.ndarray, steps: Sequence[tuple[int, int]]) -> np.ndarray:
         """P(label | votes), of shape (subsets, labels, k + 1)."""
         n_rows, n_labels = self._labels.shape
         k, extra = self.n_neighbors, self.smoothing
-        counts = np.zeros((2, len(sizes), n_labels, k + 1), np.int32)
-        for rows, votes in self._search(None, order, sizes):
+        counts = np.zeros((2, len(steps), n_labels, k + 1), np.int32)
+        blocks = self._held_out_votes(
+            np.arange(n_rows), order, steps, exactly_k=True, scale=self.scale
+        )
+        for rows, votes, _ in blocks:
             _count_votes(votes, self._labels[rows], counts)
         totals = counts.sum(axis=-1, keepdims=True)
-        prior = (extra + totals) / (2 * extra + n_rows)
+        n_with_label = self._labels.sum(axis=0, dtype=np.int64)
+        n_absent_or_present = np.array([n_rows - n_with_label, n_with_label])[:, None, :, None]
+        prior = (extra + n_absent_or_present) / (2 * extra + n_rows)
         likelihood = (extra + counts) / (extra * (k + 1) + totals)
         absent, present = prior * likelihood
         return present / (present + absent)

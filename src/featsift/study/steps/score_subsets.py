@@ -5,14 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from featsift.evaluation.fold import Fold
-from featsift.evaluation.run import (
-    Score,
-    SplitResult,
-    needs_pooling,
-    pooled_scores,
-    run_split,
-    without_selection,
-)
+from featsift.evaluation.pooling import folds_for_pooling, needs_pooling, pooled_scores
+from featsift.evaluation.run import Score, SplitResult, run_split, without_selection
 from featsift.study.settings import ScoreSettings
 from featsift.study.stored import fold_file, load_fold, load_rankings, read_json
 
@@ -33,10 +27,7 @@ def run(
         results = _each_draw(settings, current, ranked, k, keep=False)
         _write(settings, fold, [result.scores for result in results], scores)
     elif fold == 0:  # this call does all folds
-        folds = (
-            Fold(current.data, current.splits, n, settings.seeds)
-            for n in range(len(current.splits))
-        )
+        folds = folds_for_pooling(current)
         by_fold = [_each_draw(settings, each, ranked, k, keep=True) for each in folds]
         by_draw = [pooled_scores(of_draw) for of_draw in zip(*by_fold, strict=True)]
         for number, of_fold in enumerate(zip(*by_draw, strict=True)):
