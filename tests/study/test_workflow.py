@@ -198,8 +198,9 @@ def test_classes_are_pooled_where_each_fold_tests_one_patient(work):
         datasets=[own], learners=[learner], split={"folds": 6}, sizes=[100], baselines=[]
     )
     work.run()
-    (stored,) = work.folder.glob("results/data/*/splits/*")
-    folds = folds_for_pooling(load_fold(stored.parents[1], stored, 0, Seeds(0, "own")))
+    (masks,) = work.folder.glob("results/data/**/masks.npy")
+    (data,) = work.folder.glob("results/data/*/prepared")
+    folds = folds_for_pooling(load_fold(data, masks.parent, 0, Seeds(0, "own")))
     rows = [(np.flatnonzero(fold.split.train), np.flatnonzero(fold.split.test)) for fold in folds]
     for train, test in rows:
         assert np.bincount(table.ill[train]).tolist() == [30, 10]

@@ -1,7 +1,7 @@
 """What the learners by nearest neighbours share: voting on their own training rows."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class NeighbourLearner(LabelLearner):
         return int(self._inner_folds(n_rows, N_PERIODS)[0].training.sum())
 
     def _held_out_votes(
-        self, chosen: np.ndarray, order: np.ndarray, steps: Sequence[tuple[int, int]], **rules: bool
+        self, chosen: np.ndarray, order: np.ndarray, steps: Sequence[tuple[int, int]], **rules: Any
     ) -> Iterator[HeldOutVotes]:
         """Let the rows outside each chosen row's group vote on it or, with times, earlier rows.
 
