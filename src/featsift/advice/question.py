@@ -16,7 +16,10 @@ from featsift.evaluation.registry import LEARNERS, SELECTORS, find_method
 from featsift.numeric.ranking import count_of, count_of_percent
 
 # Settings of built-in methods that differ from those in a study.
-SETTINGS: dict[str, dict[str, Any]] = {"PLS-cv": {"max_components": 30}, "FLS": {"max_steps": 150}}
+SETTINGS: dict[str, dict[str, Any]] = {
+    "PLS-cv": {"max_components": 30},
+    "FLS": {"max_steps": 150, "penalty": 60},
+}
 
 
 class Approach(NamedTuple):

@@ -25,8 +25,13 @@ def extended_bic(errors: np.ndarray, sizes: np.ndarray, n_rows: int, n_columns: 
     the search. A model with over n/2 columns can fit anything, and scores infinity.
     """
     fit = n_rows * np.log(np.maximum(errors, EXACT_FIT)).sum(axis=1)
-    price = errors.shape[1] * np.log(n_rows) + 2 * np.log(n_columns)
+    price = column_price(n_rows, n_columns, errors.shape[1])
     return np.where(sizes <= n_rows / 2, fit + price * sizes, np.inf)
+
+
+def column_price(n_rows: int, n_columns: int, n_targets: int = 1) -> float:
+    """What the extended BIC charges for each column of a model."""
+    return n_targets * np.log(n_rows) + 2 * np.log(n_columns)
 
 
 class LeastSquares:
@@ -40,12 +45,13 @@ class LeastSquares:
     data : Standardised
     spreads : ndarray of shape (n_targets,)
         The length given to each centred target. Errors are in these units.
+    penalty : float
+        On the squared coefficients of standardised columns. It counts as part of the error.
     """
 
-    penalty = 0.0
-
-    def __init__(self, data: Standardised, spreads: np.ndarray) -> None:
+    def __init__(self, data: Standardised, spreads: np.ndarray, penalty: float = 0.0) -> None:
         self.data = data
+        self.penalty = penalty / data.dof  # columns have length 1 here
         self.added: list[int] = []
         self.errors = spreads**2  # of each target, the penalty included
         self._candidates = data.varying
@@ -85,12 +91,10 @@ class Ridge(LeastSquares):
     """
 
     def __init__(self, data: Standardised, spreads: np.ndarray, penalty: float) -> None:
-        self.penalty = penalty / data.dof  # columns have length 1 here
-        super().__init__(data, spreads)
+        super().__init__(data, spreads, penalty)
         self._coefficients = np.empty((0, len(spreads)))
-        self._regressions = np.empty(
-            (0, len(self._candidates))
-        )  # of every column on the added ones
+        # Of every column on the added ones.
+        self._regressions = np.empty((0, len(self._candidates)))
 
     @property
     def sse(self) -> float:

@@ -5,15 +5,23 @@ from typing import Literal
 import numpy as np
 
 from featsift.core.encoding import Nominal
-from featsift.core.errors import require_count
+from featsift.core.errors import InputError, require_count
 from featsift.core.features import Features
 from featsift.core.progress import progress
 from featsift.core.task import holds_labels
-from featsift.numeric.linear.forward import EXACT_FIT, LeastSquares, extended_bic, step_limit
+from featsift.numeric.linear.forward import (
+    EXACT_FIT,
+    LeastSquares,
+    column_price,
+    extended_bic,
+    step_limit,
+)
 from featsift.numeric.linear.standardised import Standardised
 from featsift.numeric.ranking import best_first, best_of
 from featsift.selection.any_target import AnyTargetSelector
 from featsift.selection.base import Ranking
+
+SURE_GAIN = 2  # times the price that the extended BIC puts on a column
 
 
 class ForwardLeastSquares(AnyTargetSelector):
@@ -33,6 +41,10 @@ class ForwardLeastSquares(AnyTargetSelector):
         The most greedy steps; the other features follow by what they would gain next. None allows
         steps x (steps + n_targets) x n_features <= 1e10, which is every step for about 2,000
         features, and about 400 steps for 50,000.
+    penalty : float
+        On few rows, the best of many gains is mostly luck. Above 0, only a step whose gain is
+        beyond doubt follows least squares, and the others follow ridge regression with this
+        penalty on standardised features.
     nominal : "auto" or array of bool of shape (n_features,)
         Which columns are nominal.
 
@@ -53,20 +65,25 @@ class ForwardLeastSquares(AnyTargetSelector):
         *,
         task: Literal["auto", "labels", "regression"] = "auto",
         max_steps: int | None = None,
+        penalty: float = 0.0,
         nominal: Nominal = "auto",
     ) -> None:
         super().__init__(n_features_to_select, nominal=nominal)
         self.task = task
         self.max_steps = max_steps
+        self.penalty = penalty
 
     def _rank(self, features: Features, Y: np.ndarray) -> Ranking:
         if self.max_steps is not None:
             require_count("max_steps", self.max_steps, 1)
+        if not self.penalty >= 0:
+            raise InputError(f"penalty must be at least 0; got {self.penalty!r}.")
         data = Standardised.of(features, Y)
         n_columns, varied = len(data.varying), data.target_squares > 0
         weights = data.target_squares if holds_labels(Y) else varied
         weights = weights / (weights.sum() or 1)
         fit = LeastSquares(data, np.sqrt(weights))
+        ridge = LeastSquares(data, np.sqrt(weights), self.penalty) if self.penalty else None
         gains = fit.gains()
         gains_alone = gains
         errors = [fit.errors]
@@ -74,7 +91,12 @@ class ForwardLeastSquares(AnyTargetSelector):
         for _ in progress(range(n_steps), "Forward least squares"):
             if gains.max() <= EXACT_FIT:
                 break
-            fit.add(best_of(gains))
+            column = best_of(gains)
+            if ridge:
+                if not _beyond_doubt(fit, gains[column]):
+                    column = best_of(np.where(np.isfinite(gains), ridge.gains(), -np.inf))
+                ridge.add(column)
+            fit.add(column)
             errors.append(fit.errors)
             gains = fit.gains()
         # Columns with nothing left to add, such as all beyond the rank, go by their gain alone.
@@ -84,3 +106,11 @@ class ForwardLeastSquares(AnyTargetSelector):
         n_kept = extended_bic(shares, np.arange(len(errors)), data.n_rows, n_columns).argmin()
         order = np.array([*fit.added, *rest], np.intp)
         return Ranking(*data.design.feature_order(order, int(n_kept)))
+
+
+def _beyond_doubt(fit: LeastSquares, gain: float) -> bool:
+    n_rows, n_added = fit.data.n_rows, len(fit.added)
+    share_left = max(1 - gain / fit.errors.sum(), EXACT_FIT)
+    evidence = -(n_rows - n_added) * np.log(share_left)
+    price = column_price(n_rows, len(fit.data.varying))
+    return n_added < n_rows / 4 and evidence > SURE_GAIN * price
