@@ -12,7 +12,7 @@ RESIDUAL_MODEL = Settings(n_trees=4, n_leaves=8, rate=0.3)
 FINALISTS = 20  # columns are eliminated down to so many
 MOST_ROWS_FOR_PAIRS = 4000
 FALSE_PAIR_CHANCE = 0.01
-COLLINEAR = 1e-3  # the least share of a column's variance that is taken to be its own
+RIDGE_PENALTY = 60  # on standardised columns
 
 
 def tree_gains(
@@ -60,27 +60,29 @@ def joint_pair(data: Binned, residuals: np.ndarray) -> list[int]:
 class Overlap:
     """What the chosen columns already say of each other column, by its bins' numbers."""
 
-    def __init__(self, codes: np.ndarray) -> None:
-        centred = codes - codes.mean(axis=0)
+    def __init__(self, data: Binned, Y: np.ndarray) -> None:
+        centred = data.codes - data.codes.mean(axis=0)
         lengths = np.linalg.norm(centred, axis=0)
         self._columns = centred / np.where(lengths > 0, lengths, 1)
-        self._basis = np.empty((len(codes), 0))  # orthonormal, and spans the chosen columns
-        self._unexplained = np.ones(len(lengths))
+        self._products = self._columns.T @ (Y - Y.mean(axis=0))
+        self._penalty = RIDGE_PENALTY * data.rows_per_case / len(Y)
+        self._chosen: list[int] = []
+        self._correlations: list[np.ndarray] = []  # of each chosen column with all
         self.novelty = np.ones(len(lengths))  # 1 - the highest r² with one chosen column
 
     def add(self, column: int) -> None:
-        values = self._columns[:, column]
-        self.novelty = np.minimum(self.novelty, 1 - (values @ self._columns) ** 2).clip(min=0)
-        if self._unexplained[column] > COLLINEAR:
-            new = self._beyond_chosen(values)
-            new /= np.linalg.norm(new) or 1
-            self._basis = np.column_stack([self._basis, new])
-            self._unexplained -= (new @ self._columns) ** 2
+        correlations = self._columns[:, column] @ self._columns
+        self._chosen.append(column)
+        self._correlations.append(correlations)
+        self.novelty = np.minimum(self.novelty, 1 - correlations**2).clip(min=0)
 
-    def linear_gains(self, residuals: np.ndarray) -> np.ndarray:
-        """The fall in squared error if each column joined a linear fit of the residuals."""
-        products = self._columns.T @ self._beyond_chosen(residuals)
-        return np.square(products).sum(axis=1) / self._unexplained.clip(min=COLLINEAR)
+    def linear_gains(self) -> np.ndarray:
+        """Each column's squared product with the residuals of ridge regression on the chosen.
 
-    def _beyond_chosen(self, values: np.ndarray) -> np.ndarray:
-        return values - self._basis @ (self._basis.T @ values)
+        On few rows the penalty is heavy, and this is the steadiest of the hints.
+        """
+        n_chosen = len(self._chosen)
+        correlations = np.reshape(self._correlations, (n_chosen, len(self.novelty)))
+        gram = correlations[:, self._chosen] + self._penalty * np.eye(n_chosen)
+        weights = np.linalg.solve(gram, self._products[self._chosen])
+        return np.square(self._products - correlations.T @ weights).sum(axis=1)

@@ -23,8 +23,8 @@ SURVIVORS = 3  # of the first fold
 CLEAR_LEAD, USEFUL_LEAD, SURE_LEAD = 1.0, 2.0, 3.0
 MOST_STEPS_BY_GAIN = 100
 NOVELTY_POWER = 0.25
-WEIGHTS = {"overall": 1.0, "residual": 0.7, "linear": 0.3}  # of the hints, for the favourite
-N_CANDIDATES = {"overall": 2, "residual": 4, "linear": 2}
+WEIGHTS = {"overall": 1.0, "residual": 0.7, "linear": 1.0}  # of the hints, for the favourite
+N_CANDIDATES = {"overall": 2, "residual": 4, "linear": 1}
 
 
 class ForwardSearch:
@@ -35,7 +35,7 @@ class ForwardSearch:
     ) -> None:
         self.data, self.Y = data, Y
         self.validation = Validation(data, Y, folds, groups)
-        self.overlap = Overlap(data.codes)
+        self.overlap = Overlap(data, Y)
         self.overall = overall_gains(data, Y)
         self.chosen: list[int] = []
         self.free = np.ones(len(data.n_bins), bool)
@@ -59,8 +59,8 @@ class ForwardSearch:
 
         n_with_gain = int(np.count_nonzero(self.overall * self.free))
         for _ in range(min(MOST_STEPS_BY_GAIN, n_with_gain)):
-            self._choose(best_of(np.where(self.free, self._novel_gains(), -1)))
-        rest = best_first(self._novel_gains())
+            self._choose(best_of(np.where(self.free, self._novel(self.overall), -1)))
+        rest = best_first(self._novel(self.overall))
         return [*self.chosen, *rest[self.free[rest]].tolist()]
 
     def _enough(self) -> int:
@@ -90,12 +90,10 @@ class ForwardSearch:
 
     def _hints(self) -> dict[str, np.ndarray]:
         rows, scores = self.validation.rows, self.validation.scores(self.chosen)
-        errors = np.zeros(self.Y.shape)
-        errors[rows] = residuals(self.Y[rows], scores)
         return {
-            "overall": self._novel_gains(),
+            "overall": self._novel(self.overall),
             "residual": tree_gains(self.data.of_rows(rows), self.Y[rows], RESIDUAL_MODEL, scores),
-            "linear": self.overlap.linear_gains(errors),
+            "linear": self._novel(self.overlap.linear_gains()),
         }
 
     def _joint_pair(self) -> list[int]:
@@ -108,8 +106,9 @@ class ForwardSearch:
     def _beats(self, step: list[int], other: list[int], n_errors: float) -> bool:
         return self.validation.clearly_better(self.chosen + step, self.chosen + other, n_errors)
 
-    def _novel_gains(self) -> np.ndarray:
-        return self.overall * self.overlap.novelty**NOVELTY_POWER
+    def _novel(self, gains: np.ndarray) -> np.ndarray:
+        """Discount each column for its likeness to a chosen one."""
+        return gains * self.overlap.novelty**NOVELTY_POWER
 
     def _relative(self, gains: np.ndarray) -> np.ndarray:
         """Shares of the best free column's gain."""
