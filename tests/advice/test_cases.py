@@ -35,6 +35,7 @@ def test_a_category_of_many_levels_does_not_win_by_chance():
     answer = answer_to("weak-category")
     assert answer.ranking[0] == "balance"
     assert "region" not in answer.selected
+    assert answer.ranking[-1] == "region"
     assert answer.expected_score == pytest.approx(0.91, abs=0.02)
 
 
@@ -47,8 +48,7 @@ def test_curved_and_joint_effects_are_judged_by_trees():
 
 def test_a_pair_that_tells_only_together():
     answer = answer_to("joint-pair")
-    assert sorted(answer.selected[:2]) == ["x11", "x5"]
-    assert len(answer.selected) <= 3
+    assert sorted(answer.selected) == ["x11", "x5"]
     assert answer.expected_score == pytest.approx(0.9, abs=0.02)
 
 

@@ -144,3 +144,23 @@ def test_a_small_wide_table_keeps_a_weaker_column_that_clearly_helps():
     X = random.normal(size=(40, 100))
     answer = fs.select(X, X[:, 3] + 0.15 * X[:, 8] + 0.01 * random.normal(size=40))
     assert answer.selected == ["x3", "x8"]
+
+
+@pytest.mark.slow
+def test_columns_that_stand_in_for_each_other_are_kept_in_reserve():
+    random = np.random.default_rng(0)
+    cause = random.normal(size=(60, 1))
+    X = cause + 0.3 * random.normal(size=(60, 200))
+    answer = fs.select(X, cause[:, 0] + 0.7 * random.normal(size=60))
+    assert len(answer.selected) == 10
+    assert "the folds disagree" in answer.verdict()[0]
+    assert answer.columns.reason[10].startswith("in reserve")
+
+
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+def test_a_column_that_gives_one_of_several_labels_away_is_named(store):
+    table = table_of()
+    Y = pd.DataFrame({"late": table.y > 0, "lost": table.a > 1, "rare": table.c.rank() <= 2})
+    X = np.column_stack([table[[*"bde"]], 3 * Y.lost, Y.rare])
+    notes = [note for note in fs.select(store(X), Y).notes if "alone gives" in note]
+    assert [note.split(" (")[0] for note in notes] == ["'x3' alone gives 'lost' away"]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from featsift.advice.size_choice import choose, unbiased_lead, without_idle_tail
+from featsift.advice.size_choice import Choice, SizeRule, agreement, without_idle_tail
 
 SIZES = list(range(1, 11))
 
@@ -11,29 +11,57 @@ def leads(means, spread):
     return np.array(means)[None] + spread * np.array([-1, 1])[:, None, None]
 
 
-@pytest.mark.parametrize(("spread", "size"), [(0, 3), (0.01, 2), (0.3, 1), (0.5, 0)])
+def rule(sizes, agreements=0.9):
+    return SizeRule(sizes, np.broadcast_to(agreements, (2, len(sizes))))
+
+
+@pytest.mark.parametrize(("spread", "size"), [(0, 4), (0.013, 3), (0.3, 2), (0.5, 1)])
 def test_the_smallest_size_within_a_bounded_standard_error_wins(spread, size):
-    curves = [[0.1, 0.2, 0.3, 0.4, 0.9], [0.9, 0.985, 0.992, 0.997, 1.0]]
-    assert choose(leads(curves, spread), SIZES) == (1, size)
+    curves = [[0.1, 0.2, 0.3, 0.4, 0.9], [0.98, 0.986, 0.988, 0.997, 1.0]]
+    assert rule(SIZES[:5]).choose(leads(curves, spread)) == (1, size, size)
 
 
 def test_very_many_columns_must_lead_by_a_whole_standard_error():
-    assert choose(leads([[0.7, 0.9, 1.0]], 0.2), [1, 10, 2000]).size == 1
-    assert choose(leads([[0.7, 0.9, 1.0]], 0.2), [1, 10, 20]).size == 2
-    assert choose(leads([[0.7, 0.9, 1.0]], 0.2), [1, 10, 20], capped=False).size == 1
+    curve = leads([[0.7, 0.9, 1.0]], 0.2)
+    assert rule([1, 10, 4000]).choose(curve).size == 10
+    assert rule([1, 10, 20]).choose(curve).size == 20
+    assert SizeRule([1, 10, 20]).choose(curve).size == 10
+
+
+def test_agreement_is_on_sets_and_not_on_their_order():
+    orders = np.array([[0, 1, 2, 3], [1, 0, 3, 2]])
+    assert [agreement(orders, size) for size in (1, 2, 3)] == pytest.approx([0.5, 1, 5 / 6])
+
+
+@pytest.mark.parametrize(("spread", "size"), [(0.03, 2), (0.02, 4)])
+def test_columns_that_all_folds_choose_stand_unless_more_are_clearly_better(spread, size):
+    chosen = rule([1, 2, 3, 4, 30], [1, 1, 0.8, 0.8, 1]).choose
+    assert chosen(leads([[0.5, 0.95, 0.96, 1.0, 0.9]], spread)).size == size
+
+
+@pytest.mark.parametrize(("n_features", "size"), [(600, 10), (11, 6)])
+def test_where_folds_disagree_more_columns_are_kept_in_reserve(n_features, size):
+    curve = leads([[0.5] + [1.0] * 10], 0.1)
+    assert rule([*SIZES, n_features], 0.4).choose(curve) == (0, size, 2)
 
 
 def test_the_bootstrap_cancels_the_luck_of_the_best_of_many():
-    noise = np.random.default_rng(0).normal(size=(30, 5, 2, 10))
-    chosen = np.array([each[:, *choose(each, SIZES)].mean() for each in noise])
-    assert chosen.mean() > 0.7
-    assert abs(np.mean([unbiased_lead(each, SIZES) for each in noise])) < 0.15
+    noise, plain = np.random.default_rng(0).normal(size=(30, 5, 2, 10)), rule(SIZES)
+    choices = [plain.choose(each) for each in noise]
+    chosen = [each[:, c.approach, c.size - 1] for each, c in zip(noise, choices, strict=True)]
+    assert np.mean(chosen) > 0.7
+    assert abs(np.mean([plain.unbiased_lead(each) for each in noise])) < 0.15
 
 
 def test_a_choice_that_every_fold_makes_is_not_marked_down():
-    assert unbiased_lead(leads([[0.2, 0.9, 0.5]], 0.1), SIZES) == pytest.approx(0.9)
+    assert rule(SIZES[:3]).unbiased_lead(leads([[0.2, 0.9, 0.5]], 0.1)) == pytest.approx(0.9)
 
 
-def test_only_idle_columns_at_the_end_are_cut():
+def test_only_idle_columns_at_the_end_are_cut_and_only_to_those_that_all_folds_have():
     gains = np.array([0.3, 0.0, 0.1, -0.01, 0.005, 0.2])
-    assert [without_idle_tail(gains, size) for size in (5, 6, 20)] == [3, 6, 20]
+
+    def cut(size, shares=(1,) * 6):
+        return without_idle_tail(Choice(0, size, size), gains, np.array(shares)).size
+
+    assert [cut(size) for size in (5, 6, 20)] == [3, 6, 20]
+    assert cut(5, [1, 0.6, 1, 1, 1, 1]) == 5

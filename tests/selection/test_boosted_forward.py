@@ -2,10 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import make_friedman1
+from sklearn.linear_model import Ridge
+from sklearn.preprocessing import StandardScaler
 
 import featsift as fs
+from featsift.numeric.trees.bins import Binned
 from featsift.selection.trees import boosted_forward
-from featsift.selection.trees.hints import Overlap
+from featsift.selection.trees.hints import RIDGE_PENALTY, Overlap
 
 
 def test_it_finds_curved_and_joint_effects_and_stops_there():
@@ -59,15 +62,13 @@ def test_a_table_beyond_its_limits_is_still_ranked_in_full(monkeypatch):
     assert sorted(order) == list(range(50))
 
 
-def test_linear_gains_are_those_of_least_squares():
+def test_linear_gains_come_from_the_residuals_of_ridge_regression():
     random = np.random.default_rng(0)
     codes, y = random.integers(9, size=(50, 5)), random.normal(size=(50, 1))
+    X = StandardScaler().fit_transform(codes)
+    residuals = y.ravel() - Ridge(RIDGE_PENALTY).fit(X[:, :2], y.ravel()).predict(X[:, :2])
 
-    def error(*columns):
-        return np.linalg.lstsq(np.column_stack([np.ones(50), codes[:, columns]]), y)[1][0]
-
-    overlap = Overlap(codes)
+    overlap = Overlap(Binned(codes, np.full(5, 9), np.zeros(5, bool)), y)
     overlap.add(0)
     overlap.add(1)
-    expected = [error(0, 1) - error(0, 1, column) for column in (2, 3, 4)]
-    np.testing.assert_allclose(overlap.linear_gains(y)[2:], expected)
+    np.testing.assert_allclose(overlap.linear_gains(), (residuals @ X) ** 2 / 50)

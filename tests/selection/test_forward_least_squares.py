@@ -84,3 +84,36 @@ def test_wide_sparse_data_stays_sparse():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2000 * 10_000
+
+
+@given(st.integers(0, 999))
+def test_with_a_penalty_doubtful_steps_are_those_of_ridge_regression(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.normal(size=(30, 200)), random.normal(size=30)
+    scaled, centred = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1), y - y.mean()
+
+    def objective(columns):
+        A = scaled[:, columns]
+        return -centred @ A @ np.linalg.solve(A.T @ A + 60 * np.eye(len(columns)), A.T @ centred)
+
+    order = order_of(X, y, penalty=60)
+    rest = set(range(200)) - set(order[:4])
+    assert order[4] == min(rest, key=lambda column: objective([*order[:4], column]))
+
+
+def test_a_penalty_does_not_hide_a_sure_contrast():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(80, 30))
+    X[:, 7] = X[:, 3] + 0.05 * random.normal(size=80)
+    y = X[:, 3] + 15 * (X[:, 3] - X[:, 7]) + 0.1 * random.normal(size=80)
+    assert order_of(X, y, penalty=60)[:2] == [3, 7]
+
+
+def test_with_a_penalty_a_category_of_many_levels_does_not_win_by_chance():
+    places = []
+    for random in map(np.random.default_rng, range(10)):
+        X = pd.DataFrame(random.normal(size=(600, 4))).add_prefix("x")
+        X["region"] = pd.Categorical(random.integers(60, size=600))
+        y = X.x0 + 0.3 * X.x1 + random.normal(size=600) > 2
+        places.append(order_of(X, y, penalty=60).index(4))
+    assert min(places) >= 2

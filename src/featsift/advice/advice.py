@@ -4,9 +4,10 @@ import numpy as np
 
 from featsift.advice.answer import Answer, TableFacts
 from featsift.advice.cleaning import cleaned, sampled
-from featsift.advice.comparison import Comparison, compare, on_test_rows
+from featsift.advice.comparison import Comparison, compare
+from featsift.advice.estimate import from_folds, from_test_rows
 from featsift.advice.folds import splits_for
-from featsift.advice.leaks import find_leaks
+from featsift.advice.leaks import leaks_of_one_target, leaks_of_several_targets
 from featsift.advice.question import Question
 from featsift.advice.reasons import column_table
 from featsift.advice.similarity import Twins, find_twins
@@ -15,10 +16,9 @@ from featsift.advice.trial import Progress, Trial
 from featsift.core.dataset import Dataset
 from featsift.core.errors import InputError
 from featsift.core.prepared import Prepared
-from featsift.evaluation.measures import MEASURES
 from featsift.io.wording import shown
 
-MOST_COPIES_NAMED = 5
+MOST_NAMED = 6  # of the leaks, and of the copies
 
 
 def advise(dataset: Dataset, facts: TableFacts, question: Question, progress: Progress) -> Answer:
@@ -35,20 +35,23 @@ def advise(dataset: Dataset, facts: TableFacts, question: Question, progress: Pr
     trial = Trial(data, splits, question.seed, methods, progress)
 
     found = compare(trial, question)
-    estimate = on_test_rows(everything, test, found, question) if test.any() else found.estimate
-    leaks = {}
+    if question.tested:
+        estimate = from_test_rows(everything, test, found, question)
+    else:
+        estimate = from_folds(found, question.measure)
     if trial.has_one_target:
         learners = [approach.learner for approach in question.approaches]
-        leaks = find_leaks(trial, learners, int(found.order[0]))
+        leaks = leaks_of_one_target(trial, learners, int(found.order[0]))
+    else:
+        leaks = leaks_of_several_targets(data, dataset.target_names)
     names = [dataset.feature_names[column] for column in found.order]
     repeats, copies = find_twins(data, found.order, found.size)
 
-    title = MEASURES[data.task.deciding_measure].title
     notes = [*dataset.notes, *cleaning_notes, *sampling_notes]
     notes += [
-        f"{shown(dataset.feature_names[column])} alone gives the target away ({title} "
-        f"{score:.3f}). If it is not known before the target is, drop it and run again."
-        for column, score in leaks.items()
+        f"{shown(dataset.feature_names[column])} alone gives {leak.target} away ({leak.evidence}). "
+        "If it is not known before the target is, drop it and run again."
+        for column, leak in list(leaks.items())[:MOST_NAMED]
     ]
     notes += _on_copies(copies, names, found.order)
     if estimate.beats_baseline and _random_does_as_well(found, question):
@@ -75,7 +78,7 @@ def _on_copies(copies: Twins, names: list[str], order: np.ndarray) -> list[str]:
     ]
     if not pairs:
         return []
-    named = [f"{shown(names[b])} copies {shown(names[a])}" for a, b in pairs[:MOST_COPIES_NAMED]]
+    named = [f"{shown(names[b])} copies {shown(names[a])}" for a, b in pairs[:MOST_NAMED]]
     if len(pairs) > len(named):
         named.append(f"and {len(pairs) - len(named):,} more copy another column")
     return [f"{', '.join(named)}, exactly or nearly, perhaps on another scale."]

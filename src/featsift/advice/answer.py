@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from featsift.advice.comparison import Comparison, Estimate
+from featsift.advice.comparison import Comparison
+from featsift.advice.estimate import Estimate
 from featsift.advice.question import Question
 from featsift.advice.size_choice import standard_error
 from featsift.advice.wording import digits_for, learner_in_words, names_in_a_row
@@ -234,6 +235,11 @@ class Answer:
         if self.beats_baseline:
             if self.question.keep:
                 return f"Keep {share}: as asked."
+            if self.comparison.n_needed < self.comparison.size:
+                return (
+                    f"Keep {share}: {self.comparison.n_needed} would score nearly as well as the "
+                    "best, but the folds disagree on which."
+                )
             return f"Keep {share}: the fewest that score nearly as well as the best."
         subject = "No subset clearly beats"
         if self.question.keep or self.question.tested:

@@ -7,37 +7,22 @@ import numpy as np
 
 from featsift.advice.question import Approach, Question
 from featsift.advice.size_choice import (
-    CLEAR_LEAD,
+    FEW,
+    SizeRule,
+    agreement,
     candidate_sizes,
-    choose,
-    standard_error,
-    steady_error,
-    unbiased_lead,
+    chosen_shares,
     without_idle_tail,
 )
-from featsift.advice.trial import Trial, baseline_of
+from featsift.advice.trial import Trial
 from featsift.core.errors import InputError
-from featsift.core.prepared import Prepared
-from featsift.evaluation.fold import Fold, Ranked
+from featsift.evaluation.fold import Fold
 from featsift.evaluation.measures import MEASURES, Measure
-from featsift.evaluation.protocol import Method, Seeds, Sizes
+from featsift.evaluation.protocol import Method
 from featsift.evaluation.registry import SELECTORS
 from featsift.evaluation.run import run_split
-from featsift.evaluation.splits import Split
 
-N_EXPLAINED = 10  # so many of the best columns are scored one by one
-N_TEST_RESAMPLES = 100
 WORTH_A_TRY = 0.75  # of the first learner's error, which another must get below
-
-
-class Estimate(NamedTuple):
-    """What to expect of the kept columns on new rows."""
-
-    score: float
-    standard_error: float
-    all_features: float
-    baseline: float
-    beats_baseline: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,18 +33,19 @@ class Comparison:
     best_scores: dict[str, float]  # of each learner that was tried
     sizes: list[int]
     size: int
+    n_needed: int  # for the score; any further columns are kept in reserve
     scores: np.ndarray  # a column for each size
     random_scores: np.ndarray
     baseline_scores: np.ndarray
+    unbiased_lead: float  # on the baseline, of whatever is chosen
     fold_orders: np.ndarray
     order: np.ndarray  # from all rows
     gains: np.ndarray  # of each of the first columns of `order`, on those before it
-    estimate: Estimate
 
 
-class _FoldResult(NamedTuple):
-    orders: dict[str, np.ndarray]  # by selector
-    scores: list[list[float]]  # by approach and size
+class _Results(NamedTuple):
+    orders: np.ndarray  # (approaches, folds, columns)
+    scores: np.ndarray  # (folds, approaches, sizes)
 
 
 def compare(trial: Trial, question: Question) -> Comparison:
@@ -68,105 +54,74 @@ def compare(trial: Trial, question: Question) -> Comparison:
     all_sizes_at_once = all(each.learner.neighbours for each in question.approaches)
     sizes = sorted({*candidate_sizes(n_features, fine=all_sizes_at_once), question.keep or 1})
     approaches = _worth_trying(trial, question.approaches)
-
-    def cross_validate(fold: Fold) -> _FoldResult:
-        selectors = {each.selector.name: each.selector for each in approaches}
-        orders = {name: run_split(fold, each).ranking.order for name, each in selectors.items()}
-        scores = [
-            trial.score(fold, learner, orders[selector.name], sizes, measure)
-            for selector, learner in approaches
-        ]
-        return _FoldResult(orders, scores)
-
-    results = trial.on_folds("Cross-validating", cross_validate)
-    scores = np.array([result.scores for result in results])
+    orders, scores = _cross_validate(trial, approaches, sizes, measure)
     # In turn, since a baseline from a library has the global generators seeded around it.
     baseline = np.array([trial.baseline(fold, measure) for fold in trial.folds()])
+
+    rule = SizeRule([question.keep] if question.keep else sizes)
+    if trial.has_one_target and not question.keep:
+        agreements = [[agreement(of_folds, size) for size in sizes] for of_folds in orders]
+        rule = SizeRule(sizes, np.array(agreements))
+    leads = measure.sign * (scores[:, :, np.isin(sizes, rule.sizes)] - baseline.mean())
+    choice = rule.choose(leads)
+    approach, fold_orders = approaches[choice.approach], orders[choice.approach]
+
+    order = trial.rank_on_all_rows(approach.selector)
+    at_random, one_by_one = _check(trial, approach.learner, order, sizes, measure)
+    gains = measure.sign * np.diff(one_by_one.mean(axis=0), prepend=baseline.mean())
+    if not question.keep:
+        choice = without_idle_tail(choice, gains, chosen_shares(fold_orders, choice.size)[order])
+
+    best = measure.sign * (measure.sign * scores.mean(axis=0)).max(axis=1)
+    return Comparison(
+        approach=approach,
+        best_scores={each.learner.name: top for each, top in zip(approaches, best, strict=True)},
+        sizes=sizes,
+        size=choice.size,
+        n_needed=choice.n_needed,
+        scores=scores[:, choice.approach],
+        random_scores=at_random,
+        baseline_scores=baseline,
+        unbiased_lead=rule.unbiased_lead(leads),
+        fold_orders=fold_orders,
+        order=order,
+        gains=gains,
+    )
+
+
+def _cross_validate(
+    trial: Trial, approaches: list[Approach], sizes: list[int], measure: Measure
+) -> _Results:
+    selectors = {each.selector.name: each.selector for each in approaches}
+
+    def on_fold(fold: Fold) -> tuple[list[np.ndarray], list[list[float]]]:
+        ranked = {name: run_split(fold, each).ranking.order for name, each in selectors.items()}
+        orders = [ranked[each.selector.name] for each in approaches]
+        scores = [
+            trial.score(fold, each.learner, order, sizes, measure)
+            for each, order in zip(approaches, orders, strict=True)
+        ]
+        return orders, scores
+
+    orders, scores = zip(*trial.on_folds("Cross-validating", on_fold), strict=True)
     if not np.isfinite(scores).all():
         raise InputError(f"{measure.title} is undefined on some fold. Choose another --measure.")
-    allowed = [question.keep] if question.keep else sizes
-    leads = measure.sign * (scores[:, :, np.isin(sizes, allowed)] - baseline.mean())
-    capped = trial.has_one_target  # for several, the cap keeps more columns and gains no score
-    choice = choose(leads, allowed, capped)
-    approach = approaches[choice.approach]
-    order = trial.rank_on_all_rows(approach.selector)
+    return _Results(np.stack(orders, axis=1), np.array(scores))
 
-    explained = list(range(1, min(N_EXPLAINED, n_features) + 1))
 
-    def check(fold: Fold) -> tuple[list[float], list[float]]:
+def _check(
+    trial: Trial, learner: Method, order: np.ndarray, sizes: list[int], measure: Measure
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each fold's scores of random columns, and of the first 1, 2, ... of `order`."""
+    first_few = range(1, min(FEW, len(order)) + 1)
+
+    def on_fold(fold: Fold) -> tuple[list[float], list[float]]:
         shuffled = run_split(fold, replace(SELECTORS["Random"], name="Random")).ranking.order
-        at_random = trial.score(fold, approach.learner, shuffled, sizes, measure)
-        return at_random, trial.score(fold, approach.learner, order, explained, measure)
+        at_random = trial.score(fold, learner, shuffled, sizes, measure)
+        return at_random, trial.score(fold, learner, order, first_few, measure)
 
-    at_random, one_by_one = zip(*trial.on_folds("Checking the answer", check), strict=True)
-    best_scores = measure.sign * (measure.sign * scores.mean(axis=0)).max(axis=1)
-    gains = measure.sign * np.diff(np.mean(one_by_one, axis=0), prepend=baseline.mean())
-    size = question.keep or without_idle_tail(gains, allowed[choice.size])
-    curve = scores[:, choice.approach]
-    # The expected score is never above the table's row for the size.
-    place = sizes.index(size)
-    lead_in_table = measure.sign * (curve[:, place] - baseline).mean()
-    lead = min(unbiased_lead(leads, allowed, capped), lead_in_table)
-    return Comparison(
-        approach,
-        {each.learner.name: best for each, best in zip(approaches, best_scores, strict=True)},
-        sizes,
-        size,
-        curve,
-        np.array(at_random),
-        baseline,
-        np.array([result.orders[approach.selector.name] for result in results]),
-        order,
-        gains,
-        _estimate(curve, place, baseline, lead, measure),
-    )
-
-
-def on_test_rows(
-    data: Prepared, test: np.ndarray, found: Comparison, question: Question
-) -> Estimate:
-    """Fit on all other rows and score the test rows once. The error comes from resampling those."""
-    groups, times = (data.aside.get(name or "") for name in (question.groups, question.time))
-    fold = Fold(data, [Split(~test, test, groups, times)], 0, Seeds(question.seed))
-    learner, trivial = fold.with_tuned_k(found.approach.learner), baseline_of(data)
-    measure, n_features = question.measure, len(found.order)
-    predictions = run_split(
-        fold,
-        Ranked(found.order, found.size),
-        [learner, trivial],
-        Sizes(counts=(found.size, n_features)),
-        [measure.name],
-        keep_predictions=True,
-    ).predictions
-    kept, baseline = predictions[learner.name, found.size], predictions[trivial.name, found.size]
-    score, baseline_score = float(measure.function(kept)), float(measure.function(baseline))
-    n_rows = np.count_nonzero(test)
-    draws = np.random.default_rng(0).integers(n_rows, size=(N_TEST_RESAMPLES, n_rows))
-    resampled = np.array(
-        [[measure.function(p.of_rows(rows)) for p in (kept, baseline)] for rows in draws]
-    )
-    resampled = resampled[np.isfinite(resampled).all(axis=1)]
-    if not np.isfinite(score) or len(resampled) < 2:
-        raise InputError(f"{measure.title} is undefined on the test rows: their targets are alike.")
-    error, error_of_lead = resampled[:, 0].std(), np.diff(resampled).std()
-    clear = _is_clear(measure.sign * (score - baseline_score), error, error_of_lead)
-    everything = float(measure.function(predictions[learner.name, n_features]))
-    return Estimate(score, float(error), everything, baseline_score, clear)
-
-
-def _estimate(
-    curve: np.ndarray, place: int, baseline: np.ndarray, lead: float, measure: Measure
-) -> Estimate:
-    score = float(baseline.mean() + measure.sign * lead)
-    error_of_lead = steady_error(curve - baseline[:, None], place)
-    clear = _is_clear(lead, steady_error(curve, place), error_of_lead)
-    error = float(standard_error(curve[:, place]))
-    return Estimate(score, error, float(curve[:, -1].mean()), float(baseline.mean()), clear)
-
-
-def _is_clear(lead: float, error_of_score: float, error_of_lead: float) -> bool:
-    """Either error will do, so that a lead that is plain in the table is never denied."""
-    return bool(lead > CLEAR_LEAD * min(error_of_score, error_of_lead) + 1e-12)
+    at_random, one_by_one = zip(*trial.on_folds("Checking the answer", on_fold), strict=True)
+    return np.array(at_random), np.array(one_by_one)
 
 
 def _worth_trying(trial: Trial, approaches: list[Approach]) -> list[Approach]:

@@ -4,24 +4,25 @@ import numpy as np
 import pandas as pd
 
 from featsift.advice.comparison import Comparison
+from featsift.advice.leaks import Leak
 from featsift.advice.similarity import Twins
+from featsift.advice.size_choice import chosen_shares
 from featsift.advice.wording import digits_for
 from featsift.io.wording import shown
 
 
 def column_table(
-    found: Comparison, names: list[str], repeats: Twins, copies: Twins, leaks: dict[int, float]
+    found: Comparison, names: list[str], repeats: Twins, copies: Twins, leaks: dict[int, Leak]
 ) -> pd.DataFrame:
     """A row for each column, best first. `names` are in that order too."""
-    n_features, n_folds = len(names), len(found.fold_orders)
-    chosen = np.bincount(found.fold_orders[:, : found.size].ravel(), minlength=n_features)
+    n_features = len(names)
     adds = np.full(n_features, np.nan)
     adds[: len(found.gains)] = found.gains
     digits = digits_for(found.scores)
 
     def reason(place: int) -> str:
         if found.order[place] in leaks:
-            return "gives the target away"
+            return f"gives {leaks[found.order[place]].target} away"
         if copies.places[place] >= 0:
             return f"copies {shown(names[copies.places[place]])}"
         if place >= found.size and repeats.places[place] >= 0:
@@ -29,6 +30,8 @@ def column_table(
             return f"repeats {twin} (rank correlation {repeats.correlations[place]:.2f})"
         if place >= found.size:
             return "adds too little to the kept columns"
+        if place >= found.n_needed:
+            return "in reserve, since the folds disagree on the best columns"
         if place >= len(found.gains):
             return _as_one_of_several(found, place, digits)
         if adds[place] >= 10**-digits / 2:
@@ -40,7 +43,7 @@ def column_table(
             "name": names,
             "kept": np.arange(n_features) < found.size,
             "adds": adds,
-            "chosen_share": chosen[found.order] / n_folds,
+            "chosen_share": chosen_shares(found.fold_orders, found.size)[found.order],
             "repeats": pd.array([names[at] if at >= 0 else None for at in repeats.places], object),
             "reason": [reason(place) for place in range(n_features)],
         },

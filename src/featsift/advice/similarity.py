@@ -25,9 +25,20 @@ class Twins(NamedTuple):
 def find_twins(data: Prepared, order: np.ndarray, n_kept: int) -> tuple[Twins, Twins]:
     """Return the twins among the kept columns, and those among all of the best columns."""
     n_compared = max(FEWEST_COMPARED, MOST_CELLS // len(order))
-    correlations = _correlations(_ranks(data)[:, order], n_compared)
-    earlier = np.tril(correlations, -1)
+    ranks = _ranks(data)[:, order]
+    earlier = np.tril(_correlations(ranks, ranks[:, :n_compared]), -1)
     return _best(earlier[:, :n_kept], REPEATS), _best(earlier, COPIES)
+
+
+def correlations_with_targets(data: Prepared) -> np.ndarray:
+    """Absolute rank correlations, of the shape (n_features, n_targets)."""
+    return _correlations(_ranks(data), rankdata(data.Y[_sample(data)], axis=0))
+
+
+def _sample(data: Prepared) -> slice:
+    """Sparse rows all count, since in a sample rare words would seem to copy each other."""
+    step = 1 + len(data.Y) // MOST_ROWS if isinstance(data.X, np.ndarray) else 1
+    return slice(None, None, step)
 
 
 def _best(correlations: np.ndarray, least: float) -> Twins:
@@ -41,7 +52,7 @@ def _ranks(data: Prepared) -> Matrix:
         values = data.X.copy()
         values.data = np.nan_to_num(values.data)
         return values
-    values = data.X[:: 1 + len(data.X) // MOST_ROWS].copy()
+    values = data.X[_sample(data)].copy()
     for column in np.flatnonzero(data.declared):  # numbered as they appear, whatever their names
         values[:, column] = pd.factorize(values[:, column], use_na_sentinel=False)[0]
     missing = np.isnan(values)
@@ -49,11 +60,15 @@ def _ranks(data: Prepared) -> Matrix:
     return np.where(missing, 0, ranks - (np.count_nonzero(~missing, axis=0) + 1) / 2)
 
 
-def _correlations(values: Matrix, n_first: int) -> np.ndarray:
-    """The absolute correlation of every column with each of the first ones."""
-    n_rows = values.shape[0]
-    means = values.sum(axis=0) / n_rows
-    variances = (values * values).sum(axis=0) / n_rows - means**2
-    spreads = np.sqrt(np.where(variances > 1e-12 * means**2, variances, np.inf))
-    covariances = dense(values.T @ values[:, :n_first]) / n_rows - np.outer(means, means[:n_first])
-    return abs(covariances) / np.outer(spreads, spreads[:n_first])
+def _correlations(values: Matrix, others: Matrix) -> np.ndarray:
+    """The absolute correlation of each column of one matrix with each of the other."""
+    (means, spreads), (other_means, other_spreads) = _moments(values), _moments(others)
+    covariances = dense(values.T @ others) / values.shape[0] - np.outer(means, other_means)
+    return abs(covariances) / np.outer(spreads, other_spreads)
+
+
+def _moments(values: Matrix) -> tuple[np.ndarray, np.ndarray]:
+    """Each column's mean and standard deviation, which is infinite for a constant one."""
+    means = values.sum(axis=0) / values.shape[0]
+    variances = (values * values).sum(axis=0) / values.shape[0] - means**2
+    return means, np.sqrt(np.where(variances > 1e-12 * means**2, variances, np.inf))

@@ -1,24 +1,27 @@
 """Choosing an approach and a size from cross-validated scores. Higher scores are better here."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 SMALL_SIZES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50, 70)
 FINE_STEPS, COARSE_STEPS = (100, 150, 200, 300, 500, 700), (100, 200, 500)
+FEW = 10  # every size up to this is tried
 # The loss that is accepted for a smaller size, as shares of the best score's lead on the baseline.
-LEAST_TOLERANCE, MOST_TOLERANCE = 0.0075, 0.025
+LEAST_TOLERANCE, MOST_TOLERANCE, UNANIMOUS_TOLERANCE = 0.01, 0.015, 0.1
 MANY_COLUMNS = 40  # the most that is tolerated grows in step with a size beyond this
+STEADY = 0.8  # the agreement of the folds below which a few columns are a gamble
 IDLE = 0.002  # of that lead: what the last columns must add
 N_RESAMPLES = 200
 CLEAR_LEAD = 2.5  # standard errors
+ROUNDING = 1e-12
 
 
 class Choice(NamedTuple):
-    """Places in an array of scores."""
-
-    approach: int
+    approach: int  # its place among those tried
     size: int
+    n_needed: int  # for the score; any further columns are kept in reserve
 
 
 def candidate_sizes(n_features: int, fine: bool) -> list[int]:
@@ -35,51 +38,102 @@ def standard_error(scores: np.ndarray) -> np.ndarray:
     return scores.std(axis=0, ddof=1) / np.sqrt(len(scores))
 
 
-def choose(leads: np.ndarray, sizes: list[int], capped: bool = True) -> Choice:
-    """The approach with the best score, and its smallest size within one standard error of that.
+def chosen_shares(fold_orders: np.ndarray, size: int) -> np.ndarray:
+    """For each column, the share of the folds that have it among their best `size`."""
+    n_folds, n_features = fold_orders.shape
+    return np.bincount(fold_orders[:, :size].ravel(), minlength=n_features) / n_folds
 
-    `leads` on the baseline's mean have the shape (folds, approaches, sizes). The error is bounded:
-    on few rows it would excuse a large loss, and on many it would keep columns for next to nothing.
+
+def agreement(fold_orders: np.ndarray, size: int) -> float:
+    """The mean share of the folds that choose each of the `size` most chosen columns."""
+    return float(np.sort(chosen_shares(fold_orders, size))[-size:].mean())
+
+
+@dataclass(frozen=True, eq=False)
+class SizeRule:
+    """Takes `leads` on the baseline's mean, of the shape (folds, approaches, sizes).
+
+    For several targets it is the plain rule of one standard error, since the refinements keep more
+    columns there and gain no score.
     """
-    means = leads.mean(axis=0)
-    approach = int(means.max(axis=1).argmax())
-    curve = means[approach]
-    best = curve.argmax()
-    tolerance = float(standard_error(leads[:, approach, best]))
-    if curve[best] > CLEAR_LEAD * tolerance:  # else the lead is no yardstick
-        most = MOST_TOLERANCE * max(1, sizes[best] / MANY_COLUMNS) if capped else 1
-        tolerance = min(max(tolerance, LEAST_TOLERANCE * curve[best]), most * curve[best])
-    return Choice(approach, int(np.argmax(curve >= curve[best] - tolerance - 1e-12)))
+
+    sizes: list[int]
+    agreements: np.ndarray | None = None  # (approaches, sizes); None for the plain rule
+
+    def choose(self, leads: np.ndarray) -> Choice:
+        """The approach with the best score, and its smallest size that is nearly as good."""
+        means = leads.mean(axis=0)
+        approach = int(means.max(axis=1).argmax())
+        best = int(means[approach].argmax())
+        lead, error = means[approach, best], float(standard_error(leads[:, approach, best]))
+        losses = lead - means[approach] - ROUNDING
+        tolerance = self._tolerance(lead, error, self.sizes[best])
+        place = int(np.argmax(losses <= tolerance))
+        size = self.sizes[place]
+        if self.agreements is None:
+            return Choice(approach, size, size)
+
+        # A few columns that every fold chooses stand, unless more are clearly better.
+        agreements = self.agreements[approach]
+        tolerance = max(tolerance, min(2 * error, UNANIMOUS_TOLERANCE * lead))
+        unanimous = [
+            self.sizes[smaller]
+            for smaller in range(place + 1)
+            if self.sizes[smaller] <= FEW and agreements[smaller] == 1
+            if losses[smaller] <= tolerance
+        ]
+        if unanimous:
+            return Choice(approach, unanimous[-1], unanimous[-1])
+        if agreements[place] >= STEADY:
+            return Choice(approach, size, size)
+        safe_size = min(FEW, (self.sizes[-1] + 1) // 2)
+        return Choice(approach, max(size, safe_size), size)
+
+    def unbiased_lead(self, leads: np.ndarray) -> float:
+        """The lead to expect of what `choose` picks, without the luck of being the best of many.
+
+        Folds are drawn with replacement; the choice is made on those, and judged on the others.
+        This is the bootstrap bias correction of Tsamardinos, Greasidou and Borboudakis (2018).
+        """
+        n_folds, judged = len(leads), []
+        for drawn in np.random.default_rng(0).integers(n_folds, size=(N_RESAMPLES, n_folds)):
+            left_out = np.bincount(drawn, minlength=n_folds) == 0
+            choice = self.choose(leads[drawn])
+            chosen = leads[:, choice.approach, self.sizes.index(choice.size)]
+            judged.append(np.where(left_out, chosen, np.nan))
+        return float(np.nanmean(judged, axis=0).mean())  # so that each fold counts once
+
+    def _tolerance(self, lead: float, error: float, best_size: int) -> float:
+        """One standard error, within bounds.
+
+        On few rows it would excuse a large loss, and on many keep columns for next to nothing.
+        """
+        if lead <= CLEAR_LEAD * error:  # such a lead is no yardstick
+            return error
+        most = 1 if self.agreements is None else MOST_TOLERANCE * max(1, best_size / MANY_COLUMNS)
+        return min(max(error, LEAST_TOLERANCE * lead), most * lead)
 
 
-def without_idle_tail(gains: np.ndarray, size: int) -> int:
-    """Shorten a subset while its last columns add nothing.
+def without_idle_tail(choice: Choice, gains: np.ndarray, shares: np.ndarray) -> Choice:
+    """Shorten a subset to columns that every fold has in it, if the others add nothing.
 
     A fold may rank a useful column late, and so call for a size that the final ranking has no need
-    of. `gains` are that ranking's, which flatter every column, so an idle one is idle indeed.
+    of. `gains` and `shares` are in that ranking's order. Its gains flatter every column, so an idle
+    one is idle indeed.
     """
-    if size > len(gains):
-        return size
-    scores = gains[:size].cumsum()
-    return 1 + int(np.argmax(scores >= scores[-1] - IDLE * abs(scores[-1])))
-
-
-def unbiased_lead(leads: np.ndarray, sizes: list[int], capped: bool = True) -> float:
-    """The lead to expect of what `choose` picks, without the luck of being the best of many.
-
-    Folds are drawn with replacement; the choice is made on those, and judged on the others. This is
-    the bootstrap bias correction of Tsamardinos, Greasidou and Borboudakis (2018), over folds.
-    """
-    n_folds, judged = len(leads), []
-    for drawn in np.random.default_rng(0).integers(n_folds, size=(N_RESAMPLES, n_folds)):
-        left_out = np.bincount(drawn, minlength=n_folds) == 0
-        choice = choose(leads[drawn], sizes, capped)
-        judged.append(np.where(left_out, leads[:, choice.approach, choice.size], np.nan))
-    return float(np.nanmean(judged, axis=0).mean())  # so that each fold counts once
+    if choice.size > len(gains):
+        return choice
+    scores = gains[: choice.size].cumsum()
+    size = 1 + int(np.argmax(scores >= scores[-1] - IDLE * abs(scores[-1])))
+    if shares[:size].min() < 1:
+        return choice
+    return Choice(choice.approach, size, min(size, choice.n_needed))
 
 
 def steady_error(scores: np.ndarray, place: int) -> float:
-    """The standard error at one of the sizes. A few folds can agree by luck, so it is never put
-    below the median of the neighbouring sizes."""
+    """The standard error at one of the sizes.
+
+    A few folds can agree by luck, so it is never put below the median of the neighbouring sizes.
+    """
     errors = standard_error(scores)
     return float(max(errors[place], np.median(errors[max(place - 2, 0) : place + 3])))

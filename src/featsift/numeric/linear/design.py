@@ -80,6 +80,11 @@ class Design:
         means[np.isin(feature_of, expanded)] = np.concatenate([[], *shares])
         return cls(feature_of, means, levels)
 
+    @property
+    def is_indicator(self) -> np.ndarray:
+        """A mask of the columns."""
+        return np.isin(self.feature_of, list(self.levels))
+
     def matrix(self, values: Matrix) -> Matrix:
         """Return the columns for encoded rows. This is `values` itself if nothing has to change."""
         return _fill_missing(self._expand(values) if self.levels else values, self.means)
@@ -102,7 +107,7 @@ class Design:
         expanded = np.array(list(self.levels))
         columns = zip(_columns(values, expanded), self.levels.values(), strict=True)
         indicators = [levels.indicators(column) for column, levels in columns]
-        is_indicator = np.isin(self.feature_of, expanded)
+        is_indicator = self.is_indicator
         if isinstance(values, np.ndarray) and values.shape[1] > SPARSE_UP_TO * len(is_indicator):
             matrix = values[:, self.feature_of]
             matrix[:, is_indicator] = sparse.hstack(indicators).toarray()

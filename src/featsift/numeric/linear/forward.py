@@ -45,18 +45,19 @@ class LeastSquares:
     data : Standardised
     spreads : ndarray of shape (n_targets,)
         The length given to each centred target. Errors are in these units.
-    penalty : float
+    penalty : float, or ndarray of shape (n_columns,)
         On the squared coefficients of standardised columns. It counts as part of the error.
     """
 
-    def __init__(self, data: Standardised, spreads: np.ndarray, penalty: float = 0.0) -> None:
+    def __init__(
+        self, data: Standardised, spreads: np.ndarray, penalty: float | np.ndarray = 0.0
+    ) -> None:
         self.data = data
-        self.penalty = penalty / data.dof  # columns have length 1 here
         self.added: list[int] = []
         self.errors = spreads**2  # of each target, the penalty included
         self._candidates = data.varying
         # Of each column, once the added ones are taken out: its square, and its target products.
-        self._squares = data.varying + self.penalty
+        self._squares = data.varying + penalty / data.dof  # columns have length 1 here
         self._products = np.ascontiguousarray(data.target_correlations() * spreads)
         self._cholesky = np.empty((0, len(self._candidates)))
 
@@ -92,6 +93,7 @@ class Ridge(LeastSquares):
 
     def __init__(self, data: Standardised, spreads: np.ndarray, penalty: float) -> None:
         super().__init__(data, spreads, penalty)
+        self.penalty = penalty / data.dof
         self._coefficients = np.empty((0, len(spreads)))
         # Of every column on the added ones.
         self._regressions = np.empty((0, len(self._candidates)))

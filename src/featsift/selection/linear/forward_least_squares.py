@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from featsift.core.encoding import Nominal
-from featsift.core.errors import InputError, require_count
+from featsift.core.errors import require_count, require_positive
 from featsift.core.features import Features
 from featsift.core.progress import progress
 from featsift.core.task import holds_labels
@@ -44,7 +44,7 @@ class ForwardLeastSquares(AnyTargetSelector):
     penalty : float
         On few rows, the best of many gains is mostly luck. Above 0, only a step whose gain is
         beyond doubt follows least squares, and the others follow ridge regression with this
-        penalty on standardised features.
+        penalty on standardised features. The rare levels of a category pay more.
     nominal : "auto" or array of bool of shape (n_features,)
         Which columns are nominal.
 
@@ -76,14 +76,15 @@ class ForwardLeastSquares(AnyTargetSelector):
     def _rank(self, features: Features, Y: np.ndarray) -> Ranking:
         if self.max_steps is not None:
             require_count("max_steps", self.max_steps, 1)
-        if not self.penalty >= 0:
-            raise InputError(f"penalty must be at least 0; got {self.penalty!r}.")
+        require_positive("penalty", self.penalty, or_zero=True)
         data = Standardised.of(features, Y)
         n_columns, varied = len(data.varying), data.target_squares > 0
         weights = data.target_squares if holds_labels(Y) else varied
         weights = weights / (weights.sum() or 1)
         fit = LeastSquares(data, np.sqrt(weights))
-        ridge = LeastSquares(data, np.sqrt(weights), self.penalty) if self.penalty else None
+        ridge = (
+            LeastSquares(data, np.sqrt(weights), self._penalties(data)) if self.penalty else None
+        )
         gains = fit.gains()
         gains_alone = gains
         errors = [fit.errors]
@@ -94,7 +95,9 @@ class ForwardLeastSquares(AnyTargetSelector):
             column = best_of(gains)
             if ridge:
                 if not _beyond_doubt(fit, gains[column]):
-                    column = best_of(np.where(np.isfinite(gains), ridge.gains(), -np.inf))
+                    column = best_of(
+                        np.where(np.isfinite(gains), _gains_beyond_chance(ridge), -np.inf)
+                    )
                 ridge.add(column)
             fit.add(column)
             errors.append(fit.errors)
@@ -107,6 +110,13 @@ class ForwardLeastSquares(AnyTargetSelector):
         order = np.array([*fit.added, *rest], np.intp)
         return Ranking(*data.design.feature_order(order, int(n_kept)))
 
+    def _penalties(self, data: Standardised) -> np.ndarray:
+        """An indicator is scaled as if half the rows had it, so that rare levels pay the most."""
+        penalties = np.full(len(data.varying), float(self.penalty))
+        indicators = data.design.is_indicator & data.varying
+        penalties[indicators] *= (data.factors[indicators] / 2) ** 2
+        return penalties
+
 
 def _beyond_doubt(fit: LeastSquares, gain: float) -> bool:
     n_rows, n_added = fit.data.n_rows, len(fit.added)
@@ -114,3 +124,10 @@ def _beyond_doubt(fit: LeastSquares, gain: float) -> bool:
     evidence = -(n_rows - n_added) * np.log(share_left)
     price = column_price(n_rows, len(fit.data.varying))
     return n_added < n_rows / 4 and evidence > SURE_GAIN * price
+
+
+def _gains_beyond_chance(fit: LeastSquares) -> np.ndarray:
+    """The best of a category's L indicators gains about 2·log L times the noise by chance."""
+    feature_of = fit.data.design.feature_of
+    n_indicators = np.bincount(feature_of)[feature_of]
+    return fit.gains() - 2 * np.log(n_indicators) * fit.errors.sum() / fit.data.n_rows
