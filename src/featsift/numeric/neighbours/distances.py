@@ -41,7 +41,7 @@ def dense_distances(
     """For each pair of a query and a row, the exact squared distance over the first columns."""
     low, span, weights, nominal = scales
     for pair in range(len(distances)):
-        a, b, total = queries[pairs[0, pair]], rows[pairs[1, pair]], 0.0
+        a, b, total = queries[pairs[pair, 0]], rows[pairs[pair, 1]], 0.0
         for at in range(n_columns):
             step = weights[at] * difference(a[at], b[at], low[at], span[at], nominal[at])
             total += step * step
@@ -60,7 +60,7 @@ def sparse_distances(
     """The same for sparse rows, by merging their rising column indices."""
     low, span, weights, nominal = scales
     for pair in range(len(distances)):
-        query, row, total = pairs[0, pair], pairs[1, pair], 0.0
+        query, row, total = pairs[pair, 0], pairs[pair, 1], 0.0
         i, j = queries.starts[query], rows.starts[row]
         while True:
             left = queries.indices[i] if i < queries.starts[query + 1] else n_columns

@@ -37,6 +37,7 @@ class Rough(NamedTuple):
     query_norms: np.ndarray
     errors: np.ndarray
     rate: float
+    is_whole: bool  # exact distances are whole numbers, since all columns are nominal
 
 
 class Candidates(NamedTuple):
@@ -45,7 +46,7 @@ class Candidates(NamedTuple):
     starts: np.ndarray
     rows: np.ndarray
     rough: np.ndarray  # the distances
-    exact: np.ndarray  # 0 unless it is needed; then NaN until it is known
+    exact: np.ndarray  # 0 until it is needed
 
     @classmethod
     def room_for(cls, n_queries: int, n_rows: int) -> Self:
@@ -65,7 +66,8 @@ def list_candidates(
     k: int,
     listed: np.ndarray,
     left_out: LeftOut,
-    scratch: np.ndarray,
+    keys: np.ndarray,
+    minima: np.ndarray,
     candidates: Candidates,
 ) -> None:
     """List the rows up to a little beyond the k-th, given the sums of -2ab.
@@ -73,9 +75,8 @@ def list_candidates(
     The k-th least of the minima of a few groups of rows bounds the k-th distance closely. Of a set
     of equal queries, only the first gets candidates.
     """
-    row_norms, query_norms, errors, rate = rough
+    row_norms, query_norms, errors, rate, _ = rough
     starts, rows, distances, exact = candidates
-    keys, minima = scratch[0], scratch[1]
     n_rows, count = len(row_norms), 0
     n_groups = (4 * k + LANES - 1) // LANES * LANES
     n_groups = n_groups if n_groups < n_rows else n_rows
@@ -110,45 +111,51 @@ def list_candidates(
 
 
 @kernel
-def mark_doubts(
+def list_doubts(
     candidates: Candidates,
-    errors: np.ndarray,
-    rate: float,
+    chosen: np.ndarray,
+    rough: Rough,
     k: int,
     keys: np.ndarray,
     bands: np.ndarray,
+    doubts: np.ndarray,
 ) -> int:
     """Find each query's band of rough distances that may truly be the k-th, as a row of `bands`.
 
-    If the band decides who votes, the candidates in it need their exact distances. Returns
-    for how many queries it does.
+    If a band decides who votes, its candidates need exact distances. Each that lacks one becomes
+    a row of `doubts`: the query, the training row and the candidate. Returns their number.
     """
-    starts, _, distances, exact = candidates
+    starts, rows, distances, exact = candidates
     n_doubts = 0
-    for at in range(len(bands)):
-        first, count = starts[at], starts[at + 1] - starts[at]
+    for at in range(len(chosen)):
+        query, first, count = chosen[at], starts[at], starts[at + 1] - starts[at]
         bands[at, 0] = bands[at, 1] = LARGEST
         if count <= k:
             continue
         for place in range(count):
-            keys[place] = key_of(distances[first + place])
-        for place in range(count, count + LANES):
-            keys[place] = FAR
-        bound, kth_key = _kth_key(keys, count, k, 0), 0
+            keys[place] = key_of(distances[np.uint64(first + place)])
+        for place in range(LANES):
+            keys[np.uint64(count + place)] = FAR
+        bound, kth_key, last_key = _kth_key(keys, count, k, 0), 0, 0
         for place in range(count):
-            kth_key = keys[place] if kth_key < keys[place] <= bound else kth_key
+            admitted = keys[place] if keys[place] <= bound else 0
+            kth_key = admitted if admitted > kth_key else kth_key
+            last_key = keys[place] if keys[place] > last_key else last_key
 
-        kth = float_of(kth_key)
-        slack = 3 * (errors[at] + rate * kth)
+        kth, error = float_of(kth_key), rough.errors[query]
+        slack = 3 * (error + rough.rate * kth)
         low, high, n_near = kth - slack, kth + slack, 0
         bands[at, 0], bands[at, 1] = low, high
-        for candidate in range(first, starts[at + 1]):
-            n_near += distances[candidate] <= high
+        if rough.is_whole and 3 * (error + rough.rate * float_of(last_key)) < 0.1:
+            continue  # whole numbers in so narrow a band are equal
+        for place in range(count):
+            n_near += float_of(keys[place]) <= high
         if n_near > k:
-            n_doubts += 1
-            for candidate in range(first, starts[at + 1]):
-                if low <= distances[candidate] <= high:
-                    exact[candidate] = np.nan
+            for candidate in range(first, first + count):
+                if low <= distances[candidate] <= high and exact[candidate] == 0:
+                    doubts[n_doubts, 0], doubts[n_doubts, 1] = query, rows[candidate]
+                    doubts[n_doubts, 2] = candidate
+                    n_doubts += 1
     return n_doubts
 
 
@@ -174,11 +181,11 @@ def vote_candidates(
         if own_set >= 0 and answers.votes[own_set, -1]:
             add_all(answers.votes[own_set], tally)
             continue
-        count = 0
-        for candidate in range(starts[at], starts[at + 1]):
-            voters[count] = rows[candidate]
-            precise[count] = -1 if distances[candidate] < bands[at, 0] else exact[candidate]
-            count += distances[candidate] <= bands[at, 1]
+        low, high, count = bands[at, 0], bands[at, 1], 0
+        for candidate in range(np.uint64(starts[at]), np.uint64(starts[at + 1])):
+            rough, if_in_band = distances[candidate], exact[candidate]
+            voters[count], precise[count] = rows[candidate], -1 if rough < low else if_in_band
+            count += rough <= high
         if count > k:
             count = _settle(precise, count, k, voting.exactly_k, voters)
         add_votes(voting, copies, step, query, voters, count, tally)

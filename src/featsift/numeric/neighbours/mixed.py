@@ -22,7 +22,7 @@ from featsift.numeric.neighbours.filtering import (
     Candidates,
     Rough,
     list_candidates,
-    mark_doubts,
+    list_doubts,
     vote_candidates,
 )
 from featsift.numeric.neighbours.lanes import LANES
@@ -73,7 +73,6 @@ class MixedSearch:
         if not isinstance(ranked.rows, np.ndarray):
             is_sparse = ~is_direct & (ranked.rows.count_nonzero(axis=0) < DENSE_FROM * n_rows)
         is_dense = ~is_direct & ~is_sparse
-        self.n_leading_nominal = np.append(nominal & (weights == 1), False).argmin()
         ends = np.unique(steps.ends)
         n_dense, n_sparse, n_direct = (
             np.flatnonzero(of_kind).searchsorted(ends)
@@ -104,9 +103,9 @@ class MixedSearch:
         other_terms = n_direct + most_sparse + 8
         rates = 2 * (np.finfo(dtype).eps * dense_terms + np.finfo(np.float32).eps * other_terms)
         errors = rates[:, None] * (1.5 * query_norms + n_direct[:, None]) + 1e-30
-        roughs = map(
-            Rough, row_norms.astype(np.float32), query_norms.astype(np.float32), errors, rates
-        )
+        is_whole = ends <= np.append(nominal & (weights == 1), False).argmin()
+        norms = row_norms.astype(np.float32), query_norms.astype(np.float32)
+        roughs = map(Rough, *norms, errors, rates.tolist(), is_whole.tolist())
         new_columns = map(_slices, (n_dense, n_sparse, n_direct))
         self.sizes = list(map(Size, ends.tolist(), _by_size(steps), roughs, *new_columns))
 
@@ -154,23 +153,23 @@ class MixedSearch:
             self.copies.listed[widest],
             self.voting.left_out,
             scratch.keys,
+            scratch.minima,
             candidates,
         )
-        bands, errors = np.empty((len(size.steps), len(block), 2)), size.rough.errors[block]
-        n_doubts = 0
-        for step, band in zip(size.steps, bands, strict=True):
-            n_doubts += mark_doubts(
-                candidates, errors, size.rough.rate, self.ks[step], scratch.keys[0], band
-            )
-        if n_doubts:
-            self._resolve_doubts(size.n_columns, block, candidates, bands)
-        for step, band in zip(size.steps, bands, strict=True):
+        bands = np.empty((len(block), 2))
+        for step in size.steps:
+            k = self.ks[step]
+            if n_doubts := list_doubts(
+                candidates, block, size.rough, k, scratch.keys, bands, scratch.doubts
+            ):
+                doubts = scratch.doubts[:n_doubts]
+                candidates.exact[doubts[:, 2]] = self.ranked.distances(doubts, size.n_columns)
             vote_candidates(
                 candidates,
-                band,
+                bands,
                 block,
                 step,
-                self.ks[step],
+                k,
                 self.voting,
                 self.copies,
                 self.answers,
@@ -179,33 +178,27 @@ class MixedSearch:
                 votes[step],
             )
 
-    def _resolve_doubts(
-        self, n_columns: int, block: np.ndarray, candidates: Candidates, bands: np.ndarray
-    ) -> None:
-        ends = candidates.starts[1 : len(block) + 1]
-        doubtful = np.flatnonzero(np.isnan(candidates.exact[: ends[-1]]))
-        if n_columns <= self.n_leading_nominal and np.ptp(bands, axis=2).max() < 0.2:
-            candidates.exact[doubtful] = 0  # whole numbers that are so close are equal
-            return
-        queries = block[ends.searchsorted(doubtful, "right")]
-        candidates.exact[doubtful] = self.ranked.distances(
-            queries, candidates.rows[doubtful], n_columns
-        )
-
 
 class Scratch(NamedTuple):
     """Room for the candidates of a block of queries, and for the work on one query."""
 
     candidates: Candidates
-    keys: np.ndarray  # two arrays
+    doubts: np.ndarray
+    keys: np.ndarray
+    minima: np.ndarray
     voters: np.ndarray
     precise: np.ndarray
 
     @classmethod
     def of(cls, n_queries: int, n_rows: int) -> Self:
-        keys = np.empty((2, n_rows + LANES), np.int32)
-        voters = np.empty(n_rows, np.uint32)
-        return cls(Candidates.room_for(n_queries, n_rows), keys, voters, np.empty(n_rows))
+        return cls(
+            candidates=Candidates.room_for(n_queries, n_rows),
+            doubts=np.empty((n_queries * n_rows, 3), np.uint32),
+            keys=np.empty(n_rows + LANES, np.int32),
+            minima=np.empty(n_rows, np.int32),
+            voters=np.empty(n_rows, np.uint32),
+            precise=np.empty(n_rows),
+        )
 
 
 def _by_size(steps: Steps) -> list[list[int]]:

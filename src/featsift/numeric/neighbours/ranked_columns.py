@@ -40,9 +40,9 @@ class RankedColumns:
         scales = Scales(low, span, weights, train.nominal[columns])
         return cls(rows, asked, _stored(rows), _stored(asked), scales, high)
 
-    def distances(self, queries: np.ndarray, rows: np.ndarray, n_columns: int) -> np.ndarray:
-        """Exact squared distances over the first columns, from each query to its row."""
-        pairs, found = np.array([queries, rows], np.uint32), np.empty(len(rows))
+    def distances(self, pairs: np.ndarray, n_columns: int) -> np.ndarray:
+        """Exact squared distances over the first columns, for rows that start (query, row)."""
+        found = np.empty(len(pairs))
         if isinstance(self.rows, np.ndarray):
             dense_distances(self.queries, self.rows, pairs, self.scales, n_columns, found)
         else:
