@@ -9,7 +9,7 @@ SMALL_SIZES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50, 70)
 FINE_STEPS, COARSE_STEPS = (100, 150, 200, 300, 500, 700), (100, 200, 500)
 FEW = 10  # every size up to this is tried
 # The loss that is accepted for a smaller size, as shares of the best score's lead on the baseline.
-LEAST_TOLERANCE, MOST_TOLERANCE, UNANIMOUS_TOLERANCE = 0.01, 0.015, 0.1
+LEAST_TOLERANCE, MOST_TOLERANCE, UNANIMOUS_TOLERANCE = 0.01, 0.015, 0.05
 MANY_COLUMNS = 40  # the most that is tolerated grows in step with a size beyond this
 STEADY = 0.8  # the agreement of the folds below which a few columns are a gamble
 IDLE = 0.002  # of that lead: what the last columns must add
@@ -76,14 +76,9 @@ class SizeRule:
         # A few columns that every fold chooses stand, unless more are clearly better.
         agreements = self.agreements[approach]
         tolerance = max(tolerance, min(2 * error, UNANIMOUS_TOLERANCE * lead))
-        unanimous = [
-            self.sizes[smaller]
-            for smaller in range(place + 1)
-            if self.sizes[smaller] <= FEW and agreements[smaller] == 1
-            if losses[smaller] <= tolerance
-        ]
-        if unanimous:
-            return Choice(approach, unanimous[-1], unanimous[-1])
+        for few, loss, agreed in zip(self.sizes, losses, agreements, strict=True):
+            if few <= min(size, FEW) and agreed == 1 and loss <= tolerance:
+                return Choice(approach, few, few)
         if agreements[place] >= STEADY:
             return Choice(approach, size, size)
         safe_size = min(FEW, (self.sizes[-1] + 1) // 2)
