@@ -8,6 +8,7 @@ from math import ceil
 import numpy as np
 from scipy import sparse
 
+from featsift.numeric.compressed import Compressed
 from featsift.numeric.kernel import kernel, subkernel
 
 NEIGHBOURS = 48  # about as many voters lie within a query's radius
@@ -51,9 +52,9 @@ def vote_slopes(
         _fill_slopes(
             slopes.data,
             closeness.data,
-            _stored_columns(closeness),
-            _stored_columns(query_labels),
-            _stored_columns(voter_labels),
+            Compressed.pattern_of(closeness),
+            Compressed.pattern_of(query_labels),
+            Compressed.pattern_of(voter_labels),
             float(closeness.data.mean()),
             np.zeros(voter_labels.shape[1]),
             np.zeros(voter_labels.shape[1]),
@@ -61,27 +62,20 @@ def vote_slopes(
     return slopes
 
 
-StoredColumns = tuple[np.ndarray, np.ndarray]  # where each row starts, and the columns
-
-
-def _stored_columns(matrix: sparse.csr_array) -> StoredColumns:
-    """One type of index, so that the kernel is compiled once. Unsigned ones need no sign check."""
-    return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
-
-
 @kernel
 def _fill_slopes(
     slopes: np.ndarray,
     closeness: np.ndarray,
-    neighbours: StoredColumns,
-    query_labels: StoredColumns,
-    voter_labels: StoredColumns,
+    neighbours: Compressed,
+    query_labels: Compressed,
+    voter_labels: Compressed,
     mean_closeness: float,
     votes: np.ndarray,
     worth: np.ndarray,
 ) -> None:
     """`votes` and `worth` are scratch space, with a cell for each label."""
-    starts, voters = neighbours
+    starts, voters, _ = neighbours
+    label_starts, labels, _ = voter_labels
     for query in range(len(starts) - 1):
         first, last = starts[query], starts[query + 1]
         for label in range(len(votes)):
@@ -90,15 +84,16 @@ def _fill_slopes(
         total = 0.0
         for pair in range(first, last):
             total += closeness[pair]
-            for label in _row(voter_labels, voters[pair]):
-                votes[label] += closeness[pair]
-        own_labels = _row(query_labels, query)
-        for label in own_labels:
-            worth[label] = 1 / (votes[label] / total + SMOOTHING) / len(own_labels)
+            for cell in range(label_starts[voters[pair]], label_starts[voters[pair] + 1]):
+                votes[labels[cell]] += closeness[pair]
+        first_own, last_own = query_labels.starts[query], query_labels.starts[query + 1]
+        for cell in range(first_own, last_own):
+            label = query_labels.indices[cell]
+            worth[label] = 1 / (votes[label] / total + SMOOTHING) / (last_own - first_own)
         for pair in range(first, last):
             usefulness = 0.0
-            for label in _row(voter_labels, voters[pair]):
-                usefulness += worth[label]
+            for cell in range(label_starts[voters[pair]], label_starts[voters[pair] + 1]):
+                usefulness += worth[labels[cell]]
             slopes[pair] = usefulness
 
         _remove_trend(slopes[first:last], closeness[first:last], total)
@@ -106,12 +101,6 @@ def _fill_slopes(
         spread = total / (last - first) + mean_closeness
         for pair in range(first, last):
             slopes[pair] *= -closeness[pair] / total / spread
-
-
-@subkernel
-def _row(matrix: StoredColumns, row: int) -> np.ndarray:
-    starts, columns = matrix
-    return columns[starts[row] : starts[row + 1]]
 
 
 @subkernel
