@@ -110,10 +110,10 @@ def _remove_trend(values: np.ndarray, closeness: np.ndarray, total: float) -> No
     for at in range(len(values)):
         mean_value += closeness[at] / total * values[at]
         centre += closeness[at] / total * closeness[at]
-    covariance, variance = 0.0, total * TIED**2
+    covariance, variance = 0.0, total * (TIED * TIED)
     for at in range(len(values)):
         offset = closeness[at] - centre
         covariance += closeness[at] * offset * (values[at] - mean_value)
-        variance += closeness[at] * offset**2
+        variance += closeness[at] * (offset * offset)
     for at in range(len(values)):
         values[at] -= mean_value + covariance / variance * (closeness[at] - centre)
