@@ -109,9 +109,11 @@ def test_several_k_on_the_same_columns():
 
 
 @pytest.mark.parametrize("exactly_k", [False, True])
-def test_wide_rows_with_near_ties_are_summed_in_parts(exactly_k):
+@pytest.mark.parametrize("n_rows", [40, 100], ids=["in float64", "in float32"])
+def test_wide_rows_with_near_ties_are_summed_in_parts(n_rows, exactly_k):
     random = np.random.default_rng(0)
-    X = np.repeat(random.normal(size=(8, 1500)), 5, axis=0) + 1e-7 * random.normal(size=(40, 1500))
-    steps = [(300, 7), (512, 3), (1500, 7)]
-    order, Y = random.permutation(1500), np.eye(40, dtype=np.uint8)
+    X = np.repeat(random.normal(size=(n_rows // 5, 1500)), 5, axis=0)
+    X += 1e-7 * random.normal(size=X.shape)
+    steps = [(300, 7), (512, 3), (1500, 7), (1500, 2)]
+    order, Y = random.permutation(1500), np.eye(n_rows, dtype=np.uint8)
     check(X, Y, None, np.zeros(1500, bool), order, steps, exactly_k)

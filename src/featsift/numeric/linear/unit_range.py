@@ -20,7 +20,7 @@ def unit_range_columns(features: Features, design: Design) -> Matrix:
     """
     low = np.nan_to_num(features.low)[design.feature_of]
     span = np.where(features.constant, 1, features.high - features.low)[design.feature_of]
-    is_indicator = np.isin(design.feature_of, list(design.levels))
+    is_indicator = design.is_indicator
     low[is_indicator], span[is_indicator] = 0, np.sqrt(2)
 
     values = design.matrix(features.values)

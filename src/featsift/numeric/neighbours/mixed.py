@@ -14,10 +14,7 @@ from scipy.linalg import get_blas_funcs
 
 from featsift.core.features import Features, Matrix
 from featsift.numeric.compressed import Compressed
-from featsift.numeric.neighbours.distances import (
-    add_differences,
-    add_sparse_products,
-)
+from featsift.numeric.neighbours.distances import add_differences, add_sparse_products
 from featsift.numeric.neighbours.filtering import (
     Candidates,
     Rough,
@@ -35,6 +32,14 @@ FEWEST_QUERIES, SUMS_AT_ONCE = 128, 1 << 18  # in a block
 FLOAT64_FROM = 16
 
 
+class Kinds(NamedTuple):
+    """An array for each kind of column."""
+
+    dense: np.ndarray
+    sparse: np.ndarray
+    direct: np.ndarray
+
+
 class Size(NamedTuple):
     """The steps that use the same columns, and so differ in k alone."""
 
@@ -45,6 +50,28 @@ class Size(NamedTuple):
     dense: slice
     sparse: slice
     direct: slice
+
+
+class Scratch(NamedTuple):
+    """Room for the candidates of a block of queries, and for the work on one query."""
+
+    candidates: Candidates
+    doubts: np.ndarray
+    keys: np.ndarray
+    minima: np.ndarray
+    voters: np.ndarray
+    precise: np.ndarray
+
+    @classmethod
+    def of(cls, n_queries: int, n_rows: int) -> Self:
+        return cls(
+            candidates=Candidates.room_for(n_queries, n_rows),
+            doubts=np.empty((n_queries * n_rows, 3), np.uint32),
+            keys=np.empty(n_rows + LANES, np.int32),
+            minima=np.empty(n_rows, np.int32),
+            voters=np.empty(n_rows, np.uint32),
+            precise=np.empty(n_rows),
+        )
 
 
 class MixedSearch:
@@ -66,48 +93,48 @@ class MixedSearch:
         self.answers = Answers.of(ranked.stored_queries, steps, voting, sets)
         self.is_searched = np.zeros(len(self.answers.votes), bool)
 
-        n_rows, nominal = train.shape[0], ranked.scales.nominal
-        missing = train.incomplete[columns] | (np.isnan(ranked.queries.sum(axis=0)) & ~nominal)
-        is_direct = missing | (nominal & ~train.two_valued[columns])
-        is_sparse = np.zeros(len(columns), bool)
-        if not isinstance(ranked.rows, np.ndarray):
-            is_sparse = ~is_direct & (ranked.rows.count_nonzero(axis=0) < DENSE_FROM * n_rows)
-        is_dense = ~is_direct & ~is_sparse
-        ends = np.unique(steps.ends)
-        n_dense, n_sparse, n_direct = (
-            np.flatnonzero(of_kind).searchsorted(ends)
-            for of_kind in (is_dense, is_sparse, is_direct)
-        )
-
-        dtype = np.float64 if n_dense[-1] >= FLOAT64_FROM * n_rows else np.float32
-        self.dense_rows, self.dense_queries = ranked.centred(np.flatnonzero(is_dense), dtype)
+        n_rows, ends = train.shape[0], np.unique(steps.ends)
+        kinds = _kinds(train, ranked, columns)
+        counts = Kinds(*(np.flatnonzero(mask).searchsorted(ends) for mask in kinds))  # at each size
+        dtype = np.float64 if counts.dense[-1] >= FLOAT64_FROM * n_rows else np.float32
         self.add_product = get_blas_funcs("gemm", dtype=dtype)
-        row_norms = _dense_norms(self.dense_rows, n_dense)
-        query_norms = _dense_norms(self.dense_queries, n_dense)[:, : queries.shape[0]]
+        self.dense_rows, self.dense_queries = ranked.centred(np.flatnonzero(kinds.dense), dtype)
+        row_norms = _dense_norms(self.dense_rows, counts.dense)
         row_norms[:, n_rows:] = np.inf
+        query_norms = _dense_norms(self.dense_queries, counts.dense)[:, : queries.shape[0]]
         most_sparse = 0
-        if is_sparse.any():
-            sparse_rows, sparse_queries = ranked.sparse(np.flatnonzero(is_sparse))
+        if kinds.sparse.any():
+            sparse_rows, sparse_queries = ranked.sparse(np.flatnonzero(kinds.sparse))
             self.postings = Compressed.of(sparse_rows)
             self.sparse_queries = Compressed.of(sparse_queries.tocsr())
-            row_norms[:, :n_rows] += _sparse_norms(sparse_rows, n_sparse)
-            query_norms += _sparse_norms(sparse_queries, n_sparse)
+            row_norms[:, :n_rows] += _sparse_norms(sparse_rows, counts.sparse)
+            query_norms += _sparse_norms(sparse_queries, counts.sparse)
             most_sparse = np.bincount(sparse_queries.indices).max(initial=0)
-        if is_direct.any():
-            self.direct_rows, self.direct_queries = ranked.direct(np.flatnonzero(is_direct))
-            self.direct_weights = weights[is_direct].astype(np.float32)
-            self.direct_nominal = nominal[is_direct]
+        if kinds.direct.any():
+            self.direct_rows, self.direct_queries = ranked.direct(np.flatnonzero(kinds.direct))
+            self.direct_weights = weights[kinds.direct].astype(np.float32)
+            self.direct_nominal = ranked.scales.nominal[kinds.direct]
 
         # Each term rounds by a share of a² + b², and a neighbour at distance d has b² <= 2a² + 2d.
-        dense_terms = np.minimum(n_dense, COLUMNS_AT_ONCE + n_dense // COLUMNS_AT_ONCE + len(ends))
-        other_terms = n_direct + most_sparse + 8
-        rates = 2 * (np.finfo(dtype).eps * dense_terms + np.finfo(np.float32).eps * other_terms)
-        errors = rates[:, None] * (1.5 * query_norms + n_direct[:, None]) + 1e-30
-        is_whole = ends <= np.append(nominal & (weights == 1), False).argmin()
-        norms = row_norms.astype(np.float32), query_norms.astype(np.float32)
-        roughs = map(Rough, *norms, errors, rates.tolist(), is_whole.tolist())
-        new_columns = map(_slices, (n_dense, n_sparse, n_direct))
-        self.sizes = list(map(Size, ends.tolist(), _by_size(steps), roughs, *new_columns))
+        longest_sum = COLUMNS_AT_ONCE + counts.dense // COLUMNS_AT_ONCE + len(ends)
+        rates = 2 * np.finfo(dtype).eps * np.minimum(counts.dense, longest_sum)
+        rates += 2 * np.finfo(np.float32).eps * (counts.direct + most_sparse + 8)
+        errors = rates[:, None] * (1.5 * query_norms + counts.direct[:, None]) + 1e-30
+        row_norms, query_norms = row_norms.astype(np.float32), query_norms.astype(np.float32)
+        n_leading_nominal = np.append(ranked.scales.nominal & (weights == 1), False).argmin()
+        is_whole = ends <= n_leading_nominal
+        new_dense, new_sparse, new_direct = map(_slices, counts)
+        self.sizes = [
+            Size(
+                n_columns=ends[at],
+                steps=of_size,
+                rough=Rough(row_norms[at], query_norms[at], errors[at], rates[at], is_whole[at]),
+                dense=new_dense[at],
+                sparse=new_sparse[at],
+                direct=new_direct[at],
+            )
+            for at, of_size in enumerate(_by_size(steps))
+        ]
 
     def vote(self, chosen: np.ndarray, votes: np.ndarray) -> None:
         """Add the votes for the chosen queries, of shape (steps, chosen, labels + 1)."""
@@ -140,7 +167,7 @@ class MixedSearch:
             )
 
     def _vote_at(
-        self, size: Size, block: np.ndarray, sums: np.ndarray, scratch: "Scratch", votes: np.ndarray
+        self, size: Size, block: np.ndarray, sums: np.ndarray, scratch: Scratch, votes: np.ndarray
     ) -> None:
         candidates, widest = scratch.candidates, size.steps[-1]
         list_candidates(
@@ -159,9 +186,10 @@ class MixedSearch:
         bands = np.empty((len(block), 2))
         for step in size.steps:
             k = self.ks[step]
-            if n_doubts := list_doubts(
+            n_doubts = list_doubts(
                 candidates, block, size.rough, k, scratch.keys, bands, scratch.doubts
-            ):
+            )
+            if n_doubts:
                 doubts = scratch.doubts[:n_doubts]
                 candidates.exact[doubts[:, 2]] = self.ranked.distances(doubts, size.n_columns)
             vote_candidates(
@@ -179,26 +207,15 @@ class MixedSearch:
             )
 
 
-class Scratch(NamedTuple):
-    """Room for the candidates of a block of queries, and for the work on one query."""
-
-    candidates: Candidates
-    doubts: np.ndarray
-    keys: np.ndarray
-    minima: np.ndarray
-    voters: np.ndarray
-    precise: np.ndarray
-
-    @classmethod
-    def of(cls, n_queries: int, n_rows: int) -> Self:
-        return cls(
-            candidates=Candidates.room_for(n_queries, n_rows),
-            doubts=np.empty((n_queries * n_rows, 3), np.uint32),
-            keys=np.empty(n_rows + LANES, np.int32),
-            minima=np.empty(n_rows, np.int32),
-            voters=np.empty(n_rows, np.uint32),
-            precise=np.empty(n_rows),
-        )
+def _kinds(train: Features, ranked: RankedColumns, columns: np.ndarray) -> Kinds:
+    """A mask of the columns for each kind."""
+    nominal = ranked.scales.nominal
+    missing = train.incomplete[columns] | (np.isnan(ranked.queries.sum(axis=0)) & ~nominal)
+    is_direct = missing | (nominal & ~train.two_valued[columns])
+    is_sparse = np.zeros(len(columns), bool)
+    if not isinstance(ranked.rows, np.ndarray):
+        is_sparse = ~is_direct & (ranked.rows.count_nonzero(axis=0) < DENSE_FROM * train.shape[0])
+    return Kinds(dense=~is_direct & ~is_sparse, sparse=is_sparse, direct=is_direct)
 
 
 def _by_size(steps: Steps) -> list[list[int]]:
