@@ -3,7 +3,7 @@
 Usage, in scripts/ and with the extra `peers` installed:
     python -m benchmarks.select DATA CACHE [tuning] [unseen] [scale]
 
-DATA holds the folders wider/ and more/. CACHE keeps the peers' results, which take 20 minutes.
+DATA holds the folders wider/ and more/. CACHE keeps the scores of the peers' slow rankings.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import featsift as fs
-from benchmarks.select_peers import PEERS, SIZES, peer_results
+from benchmarks.select_peers import PEERS, SIZES, by_rfecv, peer_results
 from benchmarks.select_tables import TUNING, UNSEEN, HoldOut, hold_outs
 
 GROUPS = {"tuning": TUNING, "unseen": UNSEEN}
@@ -54,8 +54,14 @@ def print_quality(group: str, data: Path, cache: Path) -> None:
         for part in hold_outs(data, file)
     ]
     table = pd.DataFrame(rows).groupby("table", sort=False).mean()
-    table.loc[f"mean, {group}"] = table.mean()
-    print(table.round(3).to_string(), flush=True)
+    table.loc[f"mean, {group}"] = means = table.mean()
+    print(table.round(3).to_string())
+    ratios = {
+        "columns to RFECV's": means["kept"] / means["RFECV kept"],
+        "seconds to RFECV's": means["seconds"] / means["RFECV's seconds"],
+        "loss of the best few to the best peer's": means["best few"] / means[list(PEERS)].min(),
+    }
+    print(pd.Series(ratios).round(2).to_string(), flush=True)
 
 
 def judged(part: HoldOut, peers: dict[str, Any]) -> dict[str, Any]:
@@ -63,7 +69,7 @@ def judged(part: HoldOut, peers: dict[str, Any]) -> dict[str, Any]:
     X, y = pd.DataFrame(part.X[part.train]).astype(categories), part.y[part.train]
     task = "regression" if part.regression else "multiclass" if y.max() > 1 else "binary"
     answer, seconds = timed_select(X, y, task)
-    order, everything, rfecv = np.array(answer.ranking, int), peers["all"], peers["RFECV"]
+    order, everything, rfecv = np.array(answer.ranking, int), peers["all"], by_rfecv(part)
     return {
         "table": part.name,
         "loss": everything - part.score(order[: len(answer.selected)]),

@@ -1,4 +1,4 @@
-"""What other libraries select on the same rows. They take minutes, so their results are kept."""
+"""What other libraries select on the same rows."""
 
 import json
 import time
@@ -16,10 +16,10 @@ SIZES = (3, 5, 10)
 
 
 def peer_results(part: HoldOut, cache: Path) -> dict[str, Any]:
-    """The held-out scores of all columns, of RFECV's choice, and of each peer's best few."""
+    """The held-out scores of all columns and of each peer's best few. They are kept on disk."""
     path = cache / f"{part.name}-{part.fold}.json"
     if not path.exists():
-        results = {"all": part.score(np.arange(part.X.shape[1])), "RFECV": _rfecv(part)}
+        results: dict[str, Any] = {"all": part.score(np.arange(part.X.shape[1]))}
         for name, ranking in PEERS.items():
             order = ranking(part)
             results[name] = [part.score(order[:size]) for size in SIZES]
@@ -28,7 +28,8 @@ def peer_results(part: HoldOut, cache: Path) -> dict[str, Any]:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def _rfecv(part: HoldOut) -> dict[str, float]:
+def by_rfecv(part: HoldOut) -> dict[str, float]:
+    """It is never kept, so that its time is taken beside ours."""
     scoring = "r2" if part.regression else "roc_auc_ovr"
     search = RFECV(part.lightgbm(), step=0.05, cv=5, scoring=scoring)
     rows = np.random.default_rng(0).permutation(part.train)  # RFECV does not shuffle
