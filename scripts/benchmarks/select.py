@@ -1,7 +1,7 @@
 """`select` beside other libraries' selections, judged by LightGBM on rows that none of them saw.
 
 Usage, in scripts/ and with the extra `peers` installed:
-    python -m benchmarks.select DATA CACHE [tuning] [unseen] [scale]
+    python -m benchmarks.select DATA CACHE [tuning] [further] [unseen] [scale]
 
 DATA holds the folders wider/ and more/. CACHE keeps the scores of the peers' slow rankings.
 """
@@ -19,9 +19,9 @@ from threadpoolctl import threadpool_limits
 
 import featsift as fs
 from benchmarks.select_peers import PEERS, SIZES, by_rfecv, peer_results
-from benchmarks.select_tables import TUNING, UNSEEN, HoldOut, hold_outs
+from benchmarks.select_tables import FURTHER, TUNING, UNSEEN, HoldOut, hold_outs
 
-GROUPS = {"tuning": TUNING, "unseen": UNSEEN}
+GROUPS = {"tuning": TUNING, "further": FURTHER, "unseen": UNSEEN}
 GENERATED = {  # rows, columns, and the levels of a further category
     "200 x 20,000": (200, 20_000, 0),
     "6,000 x 20": (6000, 20, 0),
