@@ -15,10 +15,17 @@ def rule(sizes, agreements=0.9):
     return SizeRule(sizes, np.broadcast_to(agreements, (2, len(sizes))))
 
 
-@pytest.mark.parametrize(("spread", "size"), [(0, 4), (0.013, 3), (0.3, 2), (0.5, 1)])
+@pytest.mark.parametrize(("spread", "size"), [(0, 4), (0.009, 3), (0.3, 2), (0.5, 1)])
 def test_the_smallest_size_within_a_bounded_standard_error_wins(spread, size):
-    curves = [[0.1, 0.2, 0.3, 0.4, 0.9], [0.98, 0.986, 0.988, 0.997, 1.0]]
+    curves = [[0.1, 0.2, 0.3, 0.4, 0.9], [0.98, 0.9905, 0.992, 0.997, 1.0]]
     assert rule(SIZES[:5]).choose(leads(curves, spread)) == (1, size, size)
+
+
+@pytest.mark.parametrize(
+    ("first", "spread", "approach"), [(0.98, 0.1, 0), (0.96, 0.1, 1), (0.98, 0.01, 1)]
+)
+def test_the_first_approach_wins_a_close_race(first, spread, approach):
+    assert rule([1]).choose(leads([[first], [1.0]], spread)).approach == approach
 
 
 def test_very_many_columns_must_lead_by_a_whole_standard_error():
@@ -45,12 +52,13 @@ def test_where_folds_disagree_more_columns_are_kept_in_reserve(n_features, size)
     assert rule([*SIZES, n_features], 0.4).choose(curve) == (0, size, 2)
 
 
-def test_the_bootstrap_cancels_the_luck_of_the_best_of_many():
-    noise, plain = np.random.default_rng(0).normal(size=(30, 5, 2, 10)), rule(SIZES)
-    choices = [plain.choose(each) for each in noise]
+@pytest.mark.parametrize("each_rule", [SizeRule(SIZES), rule(SIZES)])
+def test_the_bootstrap_cancels_the_luck_of_the_best_of_many(each_rule):
+    noise = np.random.default_rng(0).normal(size=(100, 5, 2, 10))
+    choices = [each_rule.choose(each) for each in noise]
     chosen = [each[:, c.approach, c.size - 1] for each, c in zip(noise, choices, strict=True)]
     assert np.mean(chosen) > 0.7
-    assert abs(np.mean([plain.unbiased_lead(each) for each in noise])) < 0.15
+    assert abs(np.mean([each_rule.unbiased_lead(each) for each in noise])) < 0.15
 
 
 def test_a_choice_that_every_fold_makes_is_not_marked_down():

@@ -22,7 +22,7 @@ from featsift.evaluation.protocol import Method
 from featsift.evaluation.registry import SELECTORS
 from featsift.evaluation.run import run_split
 
-WORTH_A_TRY = 0.75  # of the first learner's error, which another must get below
+WORTH_A_TRY = 0.75  # of the linear model's error, which trees must get below
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,15 +126,15 @@ def _check(
 
 def _worth_trying(trial: Trial, approaches: list[Approach]) -> list[Approach]:
     """Trees cost a model for each of several targets, so they must show promise on one fold."""
-    first, *others = approaches
-    if not others or trial.has_one_target:
+    if len(approaches) == 1 or trial.has_one_target:
         return approaches
+    trees, linear = approaches
     fold, n_features = trial.fold(0), trial.data.X.shape[1]
-    order = run_split(fold, first.selector).ranking.order
+    order = run_split(fold, linear.selector).ranking.order
 
     def shortfall(learner: Method, sizes: list[int]) -> float:
         measure = MEASURES[trial.data.task.deciding_measure]
         return 1 - max(trial.score(fold, learner, order, sizes, measure))
 
-    to_beat = WORTH_A_TRY * shortfall(first.learner, candidate_sizes(n_features, fine=False))
-    return [first, *(each for each in others if shortfall(each.learner, [n_features]) < to_beat)]
+    to_beat = WORTH_A_TRY * shortfall(linear.learner, candidate_sizes(n_features, fine=False))
+    return approaches if shortfall(trees.learner, [n_features]) < to_beat else [linear]

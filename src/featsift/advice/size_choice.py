@@ -9,7 +9,8 @@ SMALL_SIZES = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 50, 70)
 FINE_STEPS, COARSE_STEPS = (100, 150, 200, 300, 500, 700), (100, 200, 500)
 FEW = 10  # every size up to this is tried
 # The loss that is accepted for a smaller size, as shares of the best score's lead on the baseline.
-LEAST_TOLERANCE, MOST_TOLERANCE, UNANIMOUS_TOLERANCE = 0.01, 0.015, 0.05
+LEAST_TOLERANCE, MOST_TOLERANCE, UNANIMOUS_TOLERANCE = 0.0075, 0.01, 0.05
+HEAD_START = 0.03  # of that lead, for the first approach; but at most a standard error
 MANY_COLUMNS = 40  # the most that is tolerated grows in step with a size beyond this
 STEADY = 0.8  # the agreement of the folds below which a few columns are a gamble
 IDLE = 0.002  # of that lead: what the last columns must add
@@ -63,7 +64,7 @@ class SizeRule:
     def choose(self, leads: np.ndarray) -> Choice:
         """The approach with the best score, and its smallest size that is nearly as good."""
         means = leads.mean(axis=0)
-        approach = int(means.max(axis=1).argmax())
+        approach = self._best_approach(leads)
         best = int(means[approach].argmax())
         lead, error = means[approach, best], float(standard_error(leads[:, approach, best]))
         losses = lead - means[approach] - ROUNDING
@@ -97,6 +98,15 @@ class SizeRule:
             chosen = leads[:, choice.approach, self.sizes.index(choice.size)]
             judged.append(np.where(left_out, chosen, np.nan))
         return float(np.nanmean(judged, axis=0).mean())  # so that each fold counts once
+
+    def _best_approach(self, leads: np.ndarray) -> int:
+        """The first is trees, whose columns serve more kinds of model. So it wins a close race."""
+        means = leads.mean(axis=0)
+        approach, place = divmod(int(means.argmax()), len(self.sizes))
+        if self.agreements is None:
+            return approach
+        head_start = min(HEAD_START * means.max(), standard_error(leads[:, approach, place]))
+        return 0 if means[0].max() + head_start >= means.max() else approach
 
     def _tolerance(self, lead: float, error: float, best_size: int) -> float:
         """One standard error, within bounds.

@@ -102,7 +102,7 @@ REGRESSION = Task(
     _unchanged,
     selectors=("PLSCF", "FLS", "BoostedForward"),
     learners=("PLS-cv",),
-    approaches=(("FLS", "PLS-cv"), ("BoostedForward", "quick-trees")),
+    approaches=(("BoostedForward", "quick-trees"), ("FLS", "PLS-cv")),
     baseline="Mean",
     baseline_in_words="always predicting the mean",
     measures=("sse_test", "sse_train", "rmse", "r2"),
