@@ -102,10 +102,13 @@ def test_queries_far_outside_the_training_range(far):
     check(X, Y, X[:9] * [far, 1, 1, 1], np.zeros(4, bool), np.arange(4), [(4, 5)], False)
 
 
-def test_several_k_on_the_same_columns():
+@pytest.mark.parametrize("exactly_k", [False, True])
+@pytest.mark.parametrize("n_values", [2, 5])
+def test_several_k_on_the_same_columns(n_values, exactly_k):
     random = np.random.default_rng(0)
-    X, Y = random.integers(0, 5, (300, 6)) / 7, np.eye(300, dtype=np.uint8)
-    check(X, Y, None, np.zeros(6, bool), np.arange(6), [(6, k) for k in (1, 3, 5, 20)], False)
+    X, Y = random.integers(0, n_values, (300, 6)) / 7, np.eye(300, dtype=np.uint8)
+    steps = [(6, k) for k in (1, 3, 5, 20, 2, 2, 40)]
+    check(X, Y, None, np.zeros(6, bool), np.arange(6), steps, exactly_k)
 
 
 @pytest.mark.parametrize("exactly_k", [False, True])

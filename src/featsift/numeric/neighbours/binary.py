@@ -168,11 +168,16 @@ def _vote(
             if own_set >= 0 and answers.votes[own_set, -1]:
                 add_all(answers.votes[own_set], tally)
                 continue
+            k, before = steps.ks[step], step - 1
+            same_columns = step > 0 and steps.ends[before] == steps.ends[step]
+            if same_columns and steps.ks[before] <= k <= votes[before, at, -1]:
+                add_all(votes[before, at], tally)  # the ties at the smaller k reach this far
+                continue
 
             while n_seen < len(columns) and columns[n_seen] < steps.ends[step]:
                 _add_overlap(index, columns[n_seen], overlaps)
                 n_seen += 1
-            norms, radius, k = index.norms[step], index.radius[step], steps.ks[step]
+            norms, radius = index.norms[step], index.radius[step]
             for row in range(n_rows):
                 distances[row] = norms[row] - overlaps[row]
             for absent in absent_rows:
