@@ -63,7 +63,11 @@ UNSEEN: dict[str, dict[str, Any]] = {
     "modeldata/Chicago": {"targets": "ridership", "drop": "date"},
     "modeldata/deliveries": {"targets": "time_to_delivery"},
     "AER/NMES1988": {"targets": "visits", "task": "regression"},
-    "MASS/Cars93": {"targets": "Price", "drop": ["Min.Price", "Max.Price", "Model", "Make"]},
+    "MASS/Cars93": {
+        "targets": "Price",
+        "drop": ["Min.Price", "Max.Price", "Model", "Make"],
+        "nominal": "Cylinders",
+    },
 }
 N_FOLDS = 4
 MANY_ROWS = 1000  # from here on, only the first fold is held out
