@@ -16,7 +16,7 @@ from featsift.advice.trial import Progress, Trial
 from featsift.core.dataset import Dataset
 from featsift.core.errors import InputError
 from featsift.core.prepared import Prepared
-from featsift.io.wording import shown
+from featsift.io.wording import listed, shown
 
 MOST_NAMED = 6  # of the leaks, and of the copies
 
@@ -78,10 +78,10 @@ def _on_copies(copies: Twins, names: list[str], order: np.ndarray) -> list[str]:
     ]
     if not pairs:
         return []
-    named = [f"{shown(names[b])} copies {shown(names[a])}" for a, b in pairs[:MOST_NAMED]]
-    if len(pairs) > len(named):
-        named.append(f"and {len(pairs) - len(named):,} more copy another column")
-    return [f"{', '.join(named)}, exactly or nearly, perhaps on another scale."]
+    copying = (f"{shown(names[copy])} copies {shown(names[first])}" for first, copy in pairs)
+    return [
+        f"{listed(copying, MOST_NAMED, show=str)}, exactly or nearly, perhaps on another scale."
+    ]
 
 
 def _random_does_as_well(found: Comparison, question: Question) -> bool:

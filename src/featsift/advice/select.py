@@ -114,14 +114,14 @@ def select(
 
     task = TASKS[dataset.task]
     question = Question(
-        approaches_for(task, selector, learner),
-        measure_for(task, measure),
-        size_of(keep, len(dataset.feature_names)),
-        folds,
-        group_name,
-        time_name,
-        test is not None,
-        seed,
+        approaches=approaches_for(task, selector, learner),
+        measure=measure_for(task, measure),
+        keep=size_of(keep, len(dataset.feature_names)),
+        folds=folds,
+        groups=group_name,
+        time=time_name,
+        tested=test is not None,
+        seed=seed,
     )
     with threadpool_limits(1):  # the folds fill the cores, and sums differ with the threads
         answer = advise(dataset, _facts(data, dataset), question, progress)

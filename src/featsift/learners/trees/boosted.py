@@ -9,7 +9,7 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 
 from featsift.core.encoding import Nominal
-from featsift.core.errors import InputError, require_count
+from featsift.core.errors import require_count, require_positive
 from featsift.core.estimator import TableEstimator, as_labels, as_numbers, refuse_quantities
 from featsift.core.features import Features, dense
 from featsift.learners.trees.engines import LibraryEngine, QuickEngine
@@ -59,8 +59,7 @@ class _Boosted(TableEstimator):
     def _settings(self) -> Settings:
         require_count("n_trees", self.n_trees, 1)
         require_count("n_leaves", self.n_leaves, 2)
-        if not self.learning_rate > 0:
-            raise InputError(f"learning_rate must be above 0; got {self.learning_rate!r}.")
+        require_positive("learning_rate", self.learning_rate)
         rate = float(self.learning_rate)
         return Settings(self.n_trees, self.n_leaves, rate, free_leaves=4, leaf_share=0.02)
 

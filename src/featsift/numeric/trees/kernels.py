@@ -12,14 +12,11 @@ Everything is a plain loop, because array expressions take numba seconds to comp
 import math
 
 import numpy as np
-from numba.extending import register_jitable
 
-from featsift.numeric.kernel import kernel
+from featsift.numeric.kernel import kernel, subkernel
 
 CATEGORY_SMOOTHING = 5.0  # added to a category's hessian when categories are put in order
 LEAST_GAIN = 1e-9
-
-helper = register_jitable(error_model="numpy")  # only kernels call it, which saves compiling
 
 
 @kernel
@@ -69,7 +66,7 @@ def grow_trees(
                 slopes[row] = complex(target[row] - scores[row], 1.0)
                 variance += slopes[row].real ** 2 / n_rows
         start[0], stop[0], slot[0] = 0, n_rows, 0
-        parent = n_grown = start[0]  # a literal 0 would make numba compile the helpers twice
+        parent = n_grown = start[0]  # a literal 0 would make numba compile subkernels twice
         while n_grown < n_leaves:
             new = n_grown
             if new:
@@ -145,7 +142,7 @@ def add_trees(
                 scores[rows[place]] += values[tree, each]
 
 
-@helper
+@subkernel
 def _divide(
     codes: np.ndarray,
     column: int,
@@ -170,7 +167,7 @@ def _divide(
     start[new], stop[new], stop[parent] = staying, stop[parent], staying
 
 
-@helper
+@subkernel
 def _add_up(
     codes: np.ndarray, n_bins: np.ndarray, slopes: np.ndarray, rows: np.ndarray, sums: np.ndarray
 ) -> None:
@@ -184,14 +181,14 @@ def _add_up(
             sums[column, codes[row, column]] += slope
 
 
-@helper
+@subkernel
 def _subtract(whole: np.ndarray, part: np.ndarray, n_bins: np.ndarray) -> None:
     for column in range(len(n_bins)):
         for code in range(n_bins[column]):
             whole[column, code] -= part[column, code]
 
 
-@helper
+@subkernel
 def _best_split(
     sums: np.ndarray,
     n_bins: np.ndarray,
@@ -245,7 +242,7 @@ def _best_split(
     return best - unsplit, best_column
 
 
-@helper
+@subkernel
 def _sort_by_mean(bins: np.ndarray, order: np.ndarray, count: int) -> None:
     """The best division of categories is a cut in the order of their mean gradients."""
     for code in range(count):
