@@ -88,6 +88,23 @@ def test_a_doubtful_imported_ranking_is_refused(text, first_index, message):
 
 
 @pytest.mark.slow
+def test_imported_rankings_are_refused_once_their_folds_change(work):
+    def rank_elsewhere():
+        for fold in range(3):
+            work.write(f"theirs/{fold}.txt", "0 1 2 3 4 5")
+
+    selectors = [{"name": "theirs", "rankings": "theirs/{fold}.txt"}]
+    study = {"datasets": [work.dataset("own")], "selectors": selectors, "baselines": []}
+    rank_elsewhere()
+    work.configure(**study)
+    work.run(SCORES)
+    work.configure(**study, seed=7)
+    assert "first imported for other folds" in work.run(SCORES, fails=True)
+    rank_elsewhere()
+    work.run(SCORES)
+
+
+@pytest.mark.slow
 def test_a_packed_study_reproduces_its_scores_elsewhere(tmp_path):
     for folder in ("author", "private", "reviewer"):
         (tmp_path / folder).mkdir()

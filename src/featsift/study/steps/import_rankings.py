@@ -7,16 +7,21 @@ from pathlib import Path
 import numpy as np
 
 from featsift.core.errors import InputError
+from featsift.core.files import atomic
 from featsift.evaluation.fold import Ranked
+from featsift.study.cache.digests import digest
 from featsift.study.settings import ImportSettings
-from featsift.study.stored import read_json, save_rankings
+from featsift.study.stored import load_splits, read_json, save_rankings
+
+FIRST_FOLDS = Path("results/imported")  # outside any keyed folder, since it must outlast a split
 
 
 def run(
     settings: ImportSettings, data: Path, splits: Path, rankings: Path, files: Sequence[Path] = ()
 ) -> None:
     names = read_json(data / "profile.json")["feature_names"]
-    n_folds = read_json(splits / "about.json")["n_folds"]
+    folds = load_splits(splits).splits
+    n_folds = len(folds)
     paths = [Path(settings.path(fold)) for fold in range(n_folds)]
     if missing := [path for path in paths if path not in files]:
         raise InputError(
@@ -31,10 +36,26 @@ def run(
     for fold, path in enumerate(paths):
         try:
             order = _order(path.read_text(encoding="utf-8-sig"), names, settings.first_index)
+            if paths.count(path) == 1:
+                _require_same_rows(path, folds[fold].train)
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
         ranking = Ranked(order, n_kept=len(order))
         save_rankings(rankings, fold, settings.dataset, settings.selector, [ranking])
+
+
+def _require_same_rows(path: Path, training: np.ndarray) -> None:
+    """Until a file is written anew, it serves only the training rows that it first served."""
+    record = FIRST_FOLDS / digest([path.resolve(), path.stat().st_mtime_ns])
+    rows = digest(np.flatnonzero(training).tolist())
+    if not record.exists():
+        with atomic(record) as draft:
+            draft.write_text(rows, encoding="ascii")
+    elif record.read_text(encoding="ascii") != rows:
+        raise ValueError(
+            "It was first imported for other folds, so it may have seen these test rows. Make the "
+            "rankings anew from the study's folds.csv or, if they are from these, save them again."
+        )
 
 
 def _order(text: str, names: list[str], first_index: int | None) -> np.ndarray:
