@@ -98,7 +98,12 @@ def list_candidates(
             for first in range(0, n_rows, LANES):
                 lower(minima, group, keys, first)
                 group = group + LANES if group + LANES < n_groups else 0
-            bound = float_of(_kth_key(minima, n_groups, k, CLOSE))
+            least, most = FAR, 0
+            for group in range(n_groups):
+                least = minima[group] if minima[group] < least else least
+                most = minima[group] if minima[group] > most else most
+            most = most if most < FAR else FAR - 1
+            bound = float_of(kth_bound(minima, n_groups, k, least, most, CLOSE))
             farthest = bound + 3 * (errors[query] + rate * bound)
             limit = key_of(farthest if farthest < LARGEST else LARGEST)
 
@@ -132,21 +137,22 @@ def list_doubts(
         bands[at, 0] = bands[at, 1] = LARGEST
         if count <= k:
             continue
+        least, most = FAR, 0
         for place in range(count):
-            keys[place] = key_of(distances[np.uint64(first + place)])
+            keys[place] = key = key_of(distances[np.uint64(first + place)])
+            least, most = key if key < least else least, key if key > most else most
         for place in range(LANES):
             keys[np.uint64(count + place)] = FAR
-        bound, kth_key, last_key = _kth_key(keys, count, k, 0), 0, 0
+        bound, kth_key = kth_bound(keys, count, k, least, most, 0), 0
         for place in range(count):
             admitted = keys[place] if keys[place] <= bound else 0
             kth_key = admitted if admitted > kth_key else kth_key
-            last_key = keys[place] if keys[place] > last_key else last_key
 
         kth, error = float_of(kth_key), rough.errors[query]
         slack = 3 * (error + rough.rate * kth)
         low, high, n_near = kth - slack, kth + slack, 0
         bands[at, 0], bands[at, 1] = low, high
-        if rough.is_whole and 3 * (error + rough.rate * float_of(last_key)) < 0.1:
+        if rough.is_whole and 3 * (error + rough.rate * float_of(most)) < 0.1:
             continue  # whole numbers in so narrow a band are equal
         for place in range(count):
             n_near += float_of(keys[place]) <= high
@@ -191,16 +197,6 @@ def vote_candidates(
         add_votes(voting, copies, step, query, voters, count, tally)
         if own_set >= 0:
             add_all(tally, answers.votes[own_set])
-
-
-@subkernel
-def _kth_key(keys: np.ndarray, length: int, k: int, excess: int) -> int:
-    """A finite key that admits the k least, and no others but those within `excess` of the k-th."""
-    least = most = keys[0]
-    for place in range(length):
-        least = keys[place] if keys[place] < least else least
-        most = keys[place] if keys[place] > most else most
-    return kth_bound(keys, length, k, least, most if most < FAR else FAR - 1, excess)
 
 
 @subkernel
