@@ -35,6 +35,12 @@ def test_very_many_columns_must_lead_by_a_whole_standard_error():
     assert SizeRule([1, 10, 20]).choose(curve).size == 10
 
 
+def test_very_many_columns_must_lead_by_more_than_a_hair():
+    curve = leads([[0.7, 0.98, 1.0]], 0.001)
+    assert rule([1, 10, 400]).choose(curve).size == 10
+    assert rule([1, 10, 40]).choose(curve).size == 40
+
+
 def test_agreement_is_on_sets_and_not_on_their_order():
     orders = np.array([[0, 1, 2, 3], [1, 0, 3, 2]])
     assert [agreement(orders, size) for size in (1, 2, 3)] == pytest.approx([0.5, 1, 5 / 6])

@@ -11,7 +11,7 @@ FEW = 10  # every size up to this is tried
 # The loss that is accepted for a smaller size, as shares of the best score's lead on the baseline.
 LEAST_TOLERANCE, MOST_TOLERANCE, UNANIMOUS_TOLERANCE = 0.0075, 0.01, 0.05
 HEAD_START = 0.03  # of that lead, for the first approach; but at most a standard error
-MANY_COLUMNS = 40  # the most that is tolerated grows in step with a size beyond this
+MANY_COLUMNS = 40  # more is tolerated if the best score takes more columns than this
 STEADY = 0.8  # the agreement of the folds below which a few columns are a gamble
 IDLE = 0.002  # of that lead: what the last columns must add
 N_RESAMPLES = 200
@@ -115,8 +115,11 @@ class SizeRule:
         """
         if lead <= CLEAR_LEAD * error:  # such a lead is no yardstick
             return error
-        most = 1 if self.agreements is None else MOST_TOLERANCE * max(1, best_size / MANY_COLUMNS)
-        return min(max(error, LEAST_TOLERANCE * lead), most * lead)
+        if self.agreements is None:
+            return max(error, LEAST_TOLERANCE * lead)
+        excess = max(1, best_size / MANY_COLUMNS)
+        least, most = LEAST_TOLERANCE * excess**0.5, MOST_TOLERANCE * excess
+        return float(np.clip(error, least * lead, most * lead))
 
 
 def without_idle_tail(choice: Choice, gains: np.ndarray, shares: np.ndarray) -> Choice:
