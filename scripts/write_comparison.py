@@ -13,7 +13,7 @@ import pandas as pd
 from write_results import PROJECT, fill
 
 from featsift.evaluation.measures import MEASURES
-from featsift.evaluation.registry import ALL_FEATURES
+from featsift.evaluation.protocol import ALL_FEATURES
 from featsift.evaluation.statistics.significance import ranks, wilcoxon
 from featsift.report.formats import Table, bold_if, to_markdown
 from featsift.report.wording import signed_percent

@@ -8,6 +8,9 @@ from typing import Any, Self
 
 from featsift.core.task import Kind
 
+# Two baselines. Reports name them, and must not be remade whenever the registry gains a method.
+ALL_FEATURES, RANDOM = "all-features", "Random"
+
 
 @dataclass(frozen=True)
 class Sizes:

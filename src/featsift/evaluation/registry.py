@@ -5,9 +5,7 @@ from typing import Any
 
 from featsift.core.errors import require_known
 from featsift.core.task import Kind
-from featsift.evaluation.protocol import Method
-
-ALL_FEATURES, RANDOM = "all-features", "Random"  # baselines, with those of TRIVIAL
+from featsift.evaluation.protocol import RANDOM, Method
 
 
 def _selector(path: str, kind: Kind | None, **params: Any) -> Method:

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 import pandas as pd
 
 from featsift.core.task import Kind, TaskName
-from featsift.evaluation.registry import ALL_FEATURES, RANDOM
+from featsift.evaluation.protocol import ALL_FEATURES, RANDOM
 from featsift.report.mathematics import mark_formulas
 
 OPTIMISTIC = "†"

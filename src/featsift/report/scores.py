@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from featsift.evaluation.registry import RANDOM
+from featsift.evaluation.protocol import RANDOM
 from featsift.numeric.ranking import DECIMALS
 from featsift.report.results import Results, Study
 from featsift.report.wording import OWN_SIZE, direction, size_label

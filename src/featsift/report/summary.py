@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from featsift.evaluation.registry import ALL_FEATURES
+from featsift.evaluation.protocol import ALL_FEATURES
 from featsift.evaluation.statistics.significance import smallest_p
 from featsift.io.wording import counted
 from featsift.report.findings import Findings

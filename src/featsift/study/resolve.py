@@ -11,15 +11,8 @@ from typing import Any
 from featsift.core.errors import InputError, require_known
 from featsift.core.task import MULTILABEL, TASKS, Kind, Task
 from featsift.evaluation.measures import suitable_measures
-from featsift.evaluation.protocol import Method
-from featsift.evaluation.registry import (
-    ALL_FEATURES,
-    LEARNERS,
-    RANDOM,
-    SELECTORS,
-    TRIVIAL,
-    find_method,
-)
+from featsift.evaluation.protocol import ALL_FEATURES, RANDOM, Method
+from featsift.evaluation.registry import LEARNERS, SELECTORS, TRIVIAL, find_method
 from featsift.io.places import RAW
 from featsift.study.cache.code import CodeReader
 from featsift.study.cache.digests import Memory

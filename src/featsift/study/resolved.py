@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from featsift.core.task import Task
-from featsift.evaluation.protocol import Method, Sizes, Tuning
-from featsift.evaluation.registry import RANDOM, SELECTORS, TRIVIAL
+from featsift.evaluation.protocol import RANDOM, Method, Sizes, Tuning
+from featsift.evaluation.registry import SELECTORS, TRIVIAL
 from featsift.study.config import DatasetConfig, StudyConfig
 
 

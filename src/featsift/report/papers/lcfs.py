@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from featsift.evaluation.registry import ALL_FEATURES
+from featsift.evaluation.protocol import ALL_FEATURES
 from featsift.evaluation.statistics.significance import smallest_p
 from featsift.numeric.ranking import DECIMALS
 from featsift.report.findings import Findings

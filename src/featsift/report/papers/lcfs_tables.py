@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from featsift.evaluation.registry import ALL_FEATURES
+from featsift.evaluation.protocol import ALL_FEATURES
 from featsift.evaluation.statistics import significance
 from featsift.report.findings import Findings
 from featsift.report.formats import Bold, Table, bold_if

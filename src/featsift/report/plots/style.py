@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from featsift.evaluation.registry import ALL_FEATURES, RANDOM
+from featsift.evaluation.protocol import ALL_FEATURES, RANDOM
 from featsift.report.mathematics import convert, has_formula, with_dollars
 from featsift.report.results import Study
 
