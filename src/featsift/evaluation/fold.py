@@ -50,9 +50,8 @@ class Fold:
             known = Y[self.split.train]
             self._unit = ranges(known)
             Y = (Y - known.min(axis=0)) / self._unit
-        self.Y_train, self.Y_test = (
-            Y.compress(rows, axis=0) for rows in (self.split.train, self.split.test)
-        )
+        self.Y_train = Y.compress(self.split.train, axis=0)
+        self.Y_test = Y.compress(self.split.test, axis=0)
         self._features: Features | None = None
 
     @property

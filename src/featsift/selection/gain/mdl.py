@@ -82,8 +82,9 @@ def _sorted_columns(features: Features) -> Iterator[tuple[np.ndarray | slice, Co
         for first in progress(range(0, len(varying), step), "Information gain", unit="block"):
             part = varying[first : first + step]
             block = np.ascontiguousarray(values.T[part])
-            order = Compressed.pattern(np.arange(len(block) + 1) * n_rows, block.argsort().ravel())
-            yield part, order._replace(values=np.sort(block).ravel())
+            rising = block.argsort()
+            order = Compressed.pattern(np.arange(len(block) + 1) * n_rows, rising.ravel())
+            yield part, order._replace(values=np.take_along_axis(block, rising, axis=1).ravel())
         return
     starts, rows, cells = Compressed.of(sparse.csc_array(values))
     if (cells != cells[:1]).any():  # 0/1 data needs no sorting
