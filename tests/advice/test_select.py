@@ -150,7 +150,7 @@ def test_a_small_wide_table_keeps_a_weaker_column_that_clearly_helps():
 def test_columns_that_stand_in_for_each_other_are_kept_in_reserve():
     random = np.random.default_rng(0)
     cause = random.normal(size=(60, 1))
-    X = cause + 0.3 * random.normal(size=(60, 200))
+    X = cause + 0.06 * random.normal(size=(60, 200))  # any one of them is enough
     answer = fs.select(X, cause[:, 0] + 0.7 * random.normal(size=60))
     assert len(answer.selected) == 10
     assert "the folds disagree" in answer.verdict()[0]

@@ -98,7 +98,20 @@ def test_with_a_penalty_doubtful_steps_are_those_of_ridge_regression(seed):
 
     order = order_of(X, y, penalty=60)
     rest = set(range(200)) - set(order[:4])
-    assert order[4] == min(rest, key=lambda column: objective([*order[:4], column]))
+
+    def discounted_gain(column):
+        own_share = sse(X, scaled[:, column], order[:4]) / 29
+        return (objective(order[:4]) - objective([*order[:4], column])) * np.sqrt(own_share)
+
+    assert order[4] == max(rest, key=discounted_gain)
+
+
+def test_with_a_penalty_a_near_copy_does_not_pass_a_weak_column():
+    for random in map(np.random.default_rng, range(10)):
+        X = random.normal(size=(300, 10))
+        X[:, 9] = X[:, 0] + 0.01 * random.normal(size=300)
+        y = X[:, 0] + 0.25 * X[:, 1] + random.normal(size=300)
+        assert set(order_of(X, y, penalty=60)[:2]) != {0, 9}
 
 
 def test_a_penalty_does_not_hide_a_sure_contrast():

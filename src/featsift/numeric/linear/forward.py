@@ -61,6 +61,11 @@ class LeastSquares:
         self._products = np.ascontiguousarray(data.target_correlations() * spreads)
         self._cholesky = np.empty((0, len(self._candidates)))
 
+    @property
+    def unexplained(self) -> np.ndarray:
+        """The share of each column's variance that the added ones leave, plus its penalty."""
+        return self._squares
+
     def gains(self) -> np.ndarray:
         """Return the fall in error from adding each column; -inf if it cannot be added."""
         gains = self._gains(np.maximum(self._squares, COLLINEAR))
