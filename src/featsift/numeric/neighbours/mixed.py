@@ -23,7 +23,7 @@ from featsift.numeric.neighbours.filtering import (
     vote_candidates,
 )
 from featsift.numeric.neighbours.lanes import LANES
-from featsift.numeric.neighbours.ranked_columns import COLUMNS_AT_ONCE, RankedColumns, column_blocks
+from featsift.numeric.neighbours.ranked_columns import COLUMNS_AT_ONCE, RankedColumns, short_runs
 from featsift.numeric.neighbours.voting import Answers, Copies, Sets, Steps, Voting
 
 DENSE_FROM = 0.1  # the share of non-zero rows from which BLAS beats the inverted index
@@ -151,7 +151,7 @@ class MixedSearch:
 
     def _add_columns(self, size: Size, block: np.ndarray, sums: np.ndarray) -> None:
         """Add -2ab for a size's new columns, or the whole square for the direct ones."""
-        for part in column_blocks(size.dense):
+        for part in short_runs(size.dense):
             rows, queries = self.dense_rows[part], self.dense_queries[part].take(block, axis=1)
             self.add_product(-2, rows.T, queries.T, 1, sums.T, trans_b=True, overwrite_c=True)
         if size.sparse.start < size.sparse.stop:
@@ -233,7 +233,7 @@ def _dense_norms(columns: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """The squared norm of each row's first columns, for each of the counts."""
     gained = np.zeros((len(counts), columns.shape[1]))
     for norms, new in zip(gained, _slices(counts), strict=True):
-        for part in column_blocks(new):
+        for part in short_runs(new):
             norms += np.einsum("ij,ij->j", columns[part], columns[part])
     return gained.cumsum(axis=0)
 

@@ -58,7 +58,7 @@ class RankedColumns:
         if self.queries is not self.rows:
             queries = np.empty((len(columns), n_queries), dtype)
         all_factors = self.scales.weights / self.scales.span
-        for part in column_blocks(slice(0, len(columns))):  # a block stays in the processor's cache
+        for part in short_runs(slice(0, len(columns))):  # a block stays in the processor's cache
             some = columns[part]
             values, factors = _dense_copy(self.rows, some), all_factors[some]
             centre = values.mean(axis=0)
@@ -98,7 +98,7 @@ class RankedColumns:
         return np.where(other, (low + high) / 2, values)
 
 
-def column_blocks(columns: slice) -> list[slice]:
+def short_runs(columns: slice) -> list[slice]:
     firsts = range(columns.start, columns.stop, COLUMNS_AT_ONCE)
     return [slice(first, min(first + COLUMNS_AT_ONCE, columns.stop)) for first in firsts]
 
