@@ -10,7 +10,7 @@ from featsift.advice.folds import splits_for
 from featsift.advice.leaks import leaks_of_one_target, leaks_of_several_targets
 from featsift.advice.question import Question
 from featsift.advice.reasons import column_table
-from featsift.advice.similarity import Twins, find_twins
+from featsift.advice.similarity import Twins, feature_ranks, find_twins
 from featsift.advice.size_choice import standard_error
 from featsift.advice.trial import Progress, Trial
 from featsift.core.dataset import Dataset
@@ -39,13 +39,14 @@ def advise(dataset: Dataset, facts: TableFacts, question: Question, progress: Pr
         estimate = from_test_rows(everything, test, found, question)
     else:
         estimate = from_folds(found, question.measure)
+    ranks = feature_ranks(data)
     if trial.has_one_target:
         learners = [approach.learner for approach in question.approaches]
         leaks = leaks_of_one_target(trial, learners, int(found.order[0]))
     else:
-        leaks = leaks_of_several_targets(data, dataset.target_names)
+        leaks = leaks_of_several_targets(data, ranks, dataset.target_names)
     names = [dataset.feature_names[column] for column in found.order]
-    repeats, copies = find_twins(data, found.order, found.size)
+    repeats, copies = find_twins(ranks, found.order, found.size)
 
     notes = [*dataset.notes, *cleaning_notes, *sampling_notes]
     notes += [

@@ -18,7 +18,7 @@ from featsift.advice.trial import Trial
 from featsift.core.errors import InputError
 from featsift.evaluation.fold import Fold
 from featsift.evaluation.measures import MEASURES, Measure
-from featsift.evaluation.protocol import Method
+from featsift.evaluation.protocol import RANDOM, Method
 from featsift.evaluation.registry import SELECTORS
 from featsift.evaluation.run import run_split
 
@@ -116,7 +116,7 @@ def _check(
     first_few = range(1, min(FEW, len(order)) + 1)
 
     def on_fold(fold: Fold) -> tuple[list[float], list[float]]:
-        shuffled = run_split(fold, replace(SELECTORS["Random"], name="Random")).ranking.order
+        shuffled = run_split(fold, replace(SELECTORS[RANDOM], name=RANDOM)).ranking.order
         at_random = trial.score(fold, learner, shuffled, sizes, measure)
         return at_random, trial.score(fold, learner, order, first_few, measure)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from featsift.advice.similarity import correlations_with_targets
 from featsift.advice.trial import Trial
+from featsift.core.features import Matrix
 from featsift.core.prepared import Prepared
 from featsift.evaluation.measures import MEASURES
 from featsift.evaluation.protocol import Method
@@ -46,10 +47,10 @@ def leaks_of_one_target(trial: Trial, learners: list[Method], first: int) -> dic
     return leaks
 
 
-def leaks_of_several_targets(data: Prepared, names: list[str]) -> dict[int, Leak]:
+def leaks_of_several_targets(data: Prepared, ranks: Matrix, names: list[str]) -> dict[int, Leak]:
     """Return the columns that nearly copy one of the targets. A model for each would be slow."""
     n_telling = np.count_nonzero(np.median(data.Y, axis=0) != data.Y, axis=0)
-    correlations = correlations_with_targets(data) * (n_telling >= FEWEST_TELLING_ROWS)
+    correlations = correlations_with_targets(data, ranks) * (n_telling >= FEWEST_TELLING_ROWS)
     closest, highest = correlations.argmax(axis=1), correlations.max(axis=1)
     return {
         column: Leak(shown(names[closest[column]]), f"rank correlation {highest[column]:.3f}")

@@ -8,6 +8,7 @@ from scipy.stats import rankdata
 
 from featsift.core.features import Matrix, dense
 from featsift.core.prepared import Prepared
+from featsift.core.task import holds_labels
 
 REPEATS, COPIES = 0.9, 0.999  # rank correlations
 MOST_ROWS = 10_000
@@ -22,17 +23,18 @@ class Twins(NamedTuple):
     correlations: np.ndarray
 
 
-def find_twins(data: Prepared, order: np.ndarray, n_kept: int) -> tuple[Twins, Twins]:
+def find_twins(ranks: Matrix, order: np.ndarray, n_kept: int) -> tuple[Twins, Twins]:
     """Return the twins among the kept columns, and those among all of the best columns."""
     n_compared = max(FEWEST_COMPARED, MOST_CELLS // len(order))
-    ranks = _ranks(data)[:, order]
-    earlier = np.tril(_correlations(ranks, ranks[:, :n_compared]), -1)
+    ordered = ranks[:, order]
+    earlier = np.tril(_correlations(ordered, ordered[:, :n_compared]), -1)
     return _best(earlier[:, :n_kept], REPEATS), _best(earlier, COPIES)
 
 
-def correlations_with_targets(data: Prepared) -> np.ndarray:
+def correlations_with_targets(data: Prepared, ranks: Matrix) -> np.ndarray:
     """Absolute rank correlations, of the shape (n_features, n_targets)."""
-    return _correlations(_ranks(data), rankdata(data.Y[_sample(data)], axis=0))
+    Y = data.Y[_sample(data)]
+    return _correlations(ranks, Y if holds_labels(Y) else rankdata(Y, axis=0))  # 0/1 are ranks
 
 
 def _sample(data: Prepared) -> slice:
@@ -46,7 +48,7 @@ def _best(correlations: np.ndarray, least: float) -> Twins:
     return Twins(np.where(highest >= least, correlations.argmax(axis=1), -1), highest)
 
 
-def _ranks(data: Prepared) -> Matrix:
+def feature_ranks(data: Prepared) -> Matrix:
     """Missing values take the middle rank. Sparse values stay as they are."""
     if not isinstance(data.X, np.ndarray):
         values = data.X.copy()

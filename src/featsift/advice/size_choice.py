@@ -54,8 +54,8 @@ def agreement(fold_orders: np.ndarray, size: int) -> float:
 class SizeRule:
     """Takes `leads` on the baseline's mean, of the shape (folds, approaches, sizes).
 
-    For several targets it is the plain rule of one standard error, since the refinements keep more
-    columns there and gain no score.
+    For several targets it is the plain rule of one standard error. An upper bound on the error
+    keeps more columns there and gains no score, and the other refinements are tuned on one target.
     """
 
     sizes: list[int]

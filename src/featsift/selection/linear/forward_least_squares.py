@@ -95,7 +95,7 @@ class ForwardLeastSquares(AnyTargetSelector):
             column = best_of(gains)
             if ridge:
                 if not _beyond_doubt(fit, gains[column]):
-                    column = _steadiest(ridge, fit)
+                    column = _steadiest(ridge, fit, np.flatnonzero(np.isfinite(gains)))
                 ridge.add(column)
             fit.add(column)
             errors.append(fit.errors)
@@ -124,13 +124,12 @@ def _beyond_doubt(fit: LeastSquares, gain: float) -> bool:
     return n_added < n_rows / 4 and evidence > SURE_GAIN * price
 
 
-def _steadiest(ridge: LeastSquares, fit: LeastSquares) -> int:
-    """The column with the best gain in the ridge regression, after two corrections.
+def _steadiest(ridge: LeastSquares, fit: LeastSquares, free: np.ndarray) -> int:
+    """The `free` column with the best gain in the ridge regression, after two corrections.
 
     Ridge regression gains by a near copy of an added column, so columns count by what is their own.
     And the best of a category's L indicators gains about 2·log L times the noise by chance.
     """
-    free = np.flatnonzero(np.isfinite(fit.gains()))
     feature_of = fit.data.design.feature_of
     n_indicators = np.bincount(feature_of)[feature_of[free]]
     by_chance = 2 * np.log(n_indicators) * ridge.errors.sum() / fit.data.n_rows
